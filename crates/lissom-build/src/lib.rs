@@ -1,0 +1,5 @@
+//! The asset pipeline.
+
+mod fault;
+
+pub use fault::Fault;
