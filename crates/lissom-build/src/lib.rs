@@ -1,5 +1,13 @@
 //! The asset pipeline.
 
+pub mod cutout;
 mod fault;
+pub mod grid;
+pub mod judge;
+pub mod lab;
+mod quantise;
+mod simd;
 
 pub use fault::Fault;
+pub use grid::Rgba;
+pub(crate) use lab::*;

@@ -1,0 +1,5 @@
+//! The files that Lissom's build writes and a game reads. Each carries a version.
+
+pub mod manifest;
+
+pub use manifest::Manifest;
