@@ -1,5 +1,6 @@
 //! The files that Lissom's build writes and a game reads. Each carries a version.
 
+pub mod astc;
 pub mod manifest;
 
 pub use manifest::Manifest;

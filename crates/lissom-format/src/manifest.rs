@@ -45,6 +45,12 @@ pub struct Image {
     /// The logical borders that do not stretch: left, top, right, bottom.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nine_slice: Option<[u32; 4]>,
+    /// The polygon that takes taps, in logical units, by the even-odd rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hit: Option<Vec<[f32; 2]>>,
+    /// A convex polygon around everything visible, in logical units. Nothing else need be drawn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<[f32; 2]>>,
 }
 
 /// A rectangle of an image in an atlas page. What no piece covers is transparent.

@@ -1,0 +1,76 @@
+//! A build's images, by logical path.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use lissom_format::manifest::Manifest;
+
+use super::{Art, Filter, ImageId, Placement, Request, TextureId, Variant};
+use crate::Error;
+
+/// The images of a manifest, made known to a scene.
+///
+/// An image has its logical size at once. Its texture is requested when it is first in view, or
+/// [preloaded](Art::preload), or [held](Art::hold).
+#[derive(Debug)]
+pub struct Assets {
+    manifest: Manifest,
+    /// In the manifest's order.
+    textures: Vec<TextureId>,
+    images: BTreeMap<String, ImageId>,
+}
+
+/// The file that answers a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct File<'a> {
+    /// Its path from the manifest's folder.
+    pub path: &'a str,
+    /// Whether it holds colour multiplied by alpha.
+    pub premultiplied: bool,
+}
+
+impl Assets {
+    /// Declares every texture and image of a manifest.
+    pub fn new(manifest: Manifest, art: &mut Art, filter: Filter) -> Result<Self, Error> {
+        let textures: Vec<_> = (manifest.textures.iter())
+            .map(|texture| art.declare_texture(texture.size, texture.astc.is_some(), filter))
+            .collect();
+        let points = |polygon: &Option<Vec<[f32; 2]>>| -> Vec<Vec2> {
+            polygon.iter().flatten().copied().map(Vec2::from).collect()
+        };
+        let mut images = BTreeMap::new();
+        for (path, image) in &manifest.images {
+            let id = art.declare_image(Placement {
+                texture: textures.get(image.texture).copied().unwrap_or_default(),
+                size: super::to_vec2(image.size),
+                pieces: image.pieces.as_deref(),
+                outline: &points(&image.outline),
+            })?;
+            art.set_hit_polygon(id, &points(&image.hit))?;
+            art.set_nine_slice(id, image.nine_slice.unwrap_or_default().map(|border| border as f32))?;
+            images.insert(path.clone(), id);
+        }
+        Ok(Self { manifest, textures, images })
+    }
+
+    /// The image with a logical path.
+    pub fn image(&self, path: &str) -> Result<ImageId, Error> {
+        self.images.get(path).copied().ok_or_else(|| Error::MissingImage(path.to_owned()))
+    }
+
+    /// The file to load for a request, if the texture is one of this manifest's.
+    pub fn file(&self, request: Request) -> Option<File<'_>> {
+        let index = self.textures.iter().position(|&texture| texture == request.texture)?;
+        let texture = &self.manifest.textures[index];
+        let (stored, premultiplied) = match (request.variant, &texture.astc) {
+            (Variant::Plain, _) | (_, None) => (&texture.plain, texture.premultiplied),
+            (_, Some(astc)) => (&astc.stored, astc.premultiplied),
+        };
+        Some(File { path: &stored.file, premultiplied })
+    }
+
+    /// The manifest itself, for sounds and other files.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+}

@@ -1,0 +1,236 @@
+//! Decides which textures are on the GPU.
+//!
+//! A texture goes up when it is first drawn, and comes down when the budget needs its room. It can
+//! always go up again, from a kept picture or by asking the host to load it anew, and that is also
+//! how a lost context is survived.
+
+use super::atlas::Page;
+use super::loading::{Download, Request};
+use super::pixels::area;
+use super::{Filter, Pixels};
+use crate::draw::{Batch, Stats, TextureCommand, word};
+
+/// The number of a texture. Numbers are small, and are reused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TextureId(pub u32);
+
+impl TextureId {
+    /// The number, for indexing a list.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Where a texture's pixels come from.
+#[derive(Default)]
+pub(super) enum Source {
+    #[default]
+    Vacant,
+    Kept(Pixels),
+    Page(Box<Page>),
+    Download(Download),
+}
+
+/// What to draw for a texture just now.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Showing {
+    /// The texture, with these bits in the instance's word.
+    Texture(u32),
+    /// Nothing, until it has loaded.
+    #[default]
+    Nothing,
+    Placeholder,
+}
+
+impl Showing {
+    pub fn of(pixels: &Pixels) -> Self {
+        Self::Texture(if pixels.has_straight_alpha() { word::STRAIGHT_ALPHA } else { 0 })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Texture {
+    pub size_px: [u32; 2],
+    pub filter: Filter,
+    pub source: Source,
+    pub showing: Showing,
+    /// The memory that it takes whenever it is on the GPU.
+    pub bytes: u64,
+    pub on_gpu: bool,
+    /// The number of views that hold it.
+    pub holds: u32,
+    /// Whether it goes as soon as it is neither held nor drawn.
+    pub use_once: bool,
+    pub last_used_frame: u64,
+    pub last_drawn_frame: u64,
+}
+
+impl Texture {
+    pub fn kept(pixels: Pixels, filter: Filter) -> Self {
+        let (size_px, bytes, showing) = (pixels.size(), pixels.bytes(), Showing::of(&pixels));
+        Self { size_px, filter, bytes, showing, source: Source::Kept(pixels), ..Self::default() }
+    }
+
+    pub fn page(page: Page, side_px: u32, filter: Filter) -> Self {
+        let (size_px, source) = ([side_px; 2], Source::Page(Box::new(page)));
+        let showing = Showing::Texture(0);
+        Self { size_px, filter, bytes: area(size_px) * 4, showing, source, ..Self::default() }
+    }
+
+    /// Whether it will be on the GPU after this frame, unless it is evicted.
+    fn takes_room(&self, frame: u64) -> bool {
+        let arrived = matches!(&self.source, Source::Download(download) if download.arrived.is_some());
+        self.on_gpu || arrived || self.last_drawn_frame == frame
+    }
+
+    fn can_go(&self, frame: u64) -> bool {
+        self.takes_room(frame) && self.holds == 0 && self.last_drawn_frame != frame
+    }
+
+    fn decoded_bytes(&self) -> u64 {
+        match &self.source {
+            Source::Kept(pixels) => pixels.bytes(),
+            Source::Page(page) => page.decoded_bytes(),
+            Source::Vacant | Source::Download(_) => 0,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Textures {
+    pub(super) all: Vec<Texture>,
+    pub(super) budget_bytes: u64,
+    pub(super) requests: Vec<Request>,
+    /// Whether something that layers have drawn may now look different.
+    pub(crate) repaint: bool,
+    /// Whether any picture has come or gone since the last frame.
+    pub(super) restocked: bool,
+    pub(super) frame: u64,
+    decoded_bytes: u64,
+    deleted: Vec<TextureId>,
+}
+
+impl Textures {
+    pub(super) fn add(&mut self, texture: Texture) -> TextureId {
+        self.restocked = true;
+        let vacant = self.all.iter().position(|old| matches!(old.source, Source::Vacant));
+        let index = vacant.unwrap_or(self.all.len());
+        match self.all.get_mut(index) {
+            Some(place) => *place = texture,
+            None => self.all.push(texture),
+        }
+        TextureId(index as u32)
+    }
+
+    pub(super) fn remove(&mut self, id: TextureId) {
+        self.take_down(id);
+        self.all[id.index()] = Texture::default();
+    }
+
+    /// What to draw for a texture. Asking is what has an absent one loaded.
+    #[inline(always)]
+    pub(crate) fn showing(&mut self, id: TextureId) -> Showing {
+        let showing = self.all[id.index()].showing;
+        if showing == Showing::Nothing {
+            self.request(id);
+        }
+        showing
+    }
+
+    /// Frees a texture on the GPU and, if it can be loaded again, its pixels too.
+    fn take_down(&mut self, id: TextureId) {
+        let texture = &mut self.all[id.index()];
+        if std::mem::take(&mut texture.on_gpu) {
+            self.deleted.push(id);
+        }
+        if let (Source::Download(download), Showing::Texture(_)) = (&mut texture.source, texture.showing) {
+            download.arrived = None;
+            texture.showing = Showing::Nothing;
+            // A hidden layer may still have instances that name it.
+            self.repaint = true;
+        }
+    }
+
+    pub(super) fn context_lost(&mut self) {
+        for id in self.ids() {
+            if self.all[id.index()].on_gpu {
+                self.take_down(id);
+            }
+            if self.all[id.index()].holds > 0 {
+                self.showing(id);
+            }
+        }
+        self.deleted.clear();
+        self.repaint = true;
+    }
+
+    fn ids(&self) -> impl Iterator<Item = TextureId> + use<> {
+        (0..self.all.len() as u32).map(TextureId)
+    }
+
+    /// Gives the commands that let `batches` be drawn. Room is freed before any is taken.
+    pub(crate) fn prepare(&mut self, batches: &[Batch], overlay: bool, commands: &mut Vec<TextureCommand>, stats: &mut Stats) {
+        self.frame += 1;
+        for id in batches.iter().flat_map(Batch::textures).chain(overlay.then_some(&super::builtin::TEXTURE)) {
+            let texture = &mut self.all[id.index()];
+            (texture.last_drawn_frame, texture.last_used_frame) = (self.frame, self.frame);
+        }
+        self.make_room();
+        commands.clear();
+        while let Some(id) = self.deleted.pop() {
+            commands.push(TextureCommand::Delete(id));
+        }
+        for id in self.ids() {
+            if self.all[id.index()].takes_room(self.frame) {
+                stats.uploaded_bytes += self.upload(id, commands);
+                stats.textures += 1;
+                stats.texture_bytes += self.all[id.index()].bytes;
+            }
+        }
+        if std::mem::take(&mut self.restocked) {
+            self.decoded_bytes = self.all.iter().map(Texture::decoded_bytes).sum();
+        }
+        stats.decoded_bytes = self.decoded_bytes;
+        stats.over_budget_bytes = stats.texture_bytes.saturating_sub(self.budget_bytes);
+    }
+
+    fn make_room(&mut self) {
+        let (frame, mut bytes) = (self.frame, 0);
+        for id in self.ids() {
+            let texture = &self.all[id.index()];
+            if texture.use_once && texture.can_go(frame) {
+                self.take_down(id);
+            } else if texture.takes_room(frame) {
+                bytes += texture.bytes;
+            }
+        }
+        while bytes > self.budget_bytes {
+            let idle = self.ids().filter(|id| self.all[id.index()].can_go(frame));
+            let Some(oldest) = idle.min_by_key(|id| self.all[id.index()].last_used_frame) else { break };
+            bytes -= self.all[oldest.index()].bytes;
+            self.take_down(oldest);
+        }
+    }
+
+    /// Brings the GPU's copy up to date, and returns the bytes sent.
+    fn upload(&mut self, id: TextureId, commands: &mut Vec<TextureCommand>) -> u64 {
+        let texture = &mut self.all[id.index()];
+        let (size_px, filter) = (texture.size_px, texture.filter);
+        let is_new = !std::mem::replace(&mut texture.on_gpu, true);
+        let mut bytes = 0;
+        if is_new {
+            let pixels = match &mut texture.source {
+                Source::Kept(pixels) => Some(pixels.clone()),
+                Source::Download(download) => download.arrived.take(),
+                Source::Page(_) | Source::Vacant => None,
+            };
+            bytes = pixels.as_ref().map_or(0, Pixels::bytes);
+            commands.push(TextureCommand::Create { texture: id, size_px, filter, pixels });
+        }
+        match &mut texture.source {
+            Source::Page(page) if is_new || self.restocked => page.paste(id, is_new, commands),
+            _ => bytes,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The bits of the word that every instance carries.
+
+/// The number of low bits that index the table of quads.
+pub const QUAD_BITS: u32 = 19;
+/// The number of bits above those that give the texture unit.
+pub const UNIT_BITS: u32 = 5;
+/// Mirror the quad left to right. A flip needs no axes.
+pub const FLIP_X: u32 = 1 << 24;
+/// Mirror the quad top to bottom.
+pub const FLIP_Y: u32 = 1 << 25;
+/// Add light, and cover nothing.
+pub const ADDITIVE: u32 = 1 << 26;
+/// The texture's colour is not yet multiplied by its alpha.
+pub const STRAIGHT_ALPHA: u32 = 1 << 27;
+/// The position is in screen units, and the camera does not move it.
+pub const ON_SCREEN: u32 = 1 << 28;
+/// The instance has axes.
+pub const AXES: u32 = 1 << 29;
+/// The instance has a tint.
+pub const TINT: u32 = 1 << 30;
+/// The instance has a fade.
+pub const FADE: u32 = 1 << 31;

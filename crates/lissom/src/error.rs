@@ -1,0 +1,43 @@
+//! What can go wrong.
+
+/// A call that was refused. The scene is as it was before the call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A handle outlived the thing that it named, which is given.
+    #[error("This {0} has been removed. Drop its handle, and make a new one.")]
+    Stale(&'static str),
+    /// A number is NaN or infinite.
+    #[error("The {0} must be finite, not NaN or infinite.")]
+    NotFinite(&'static str),
+    /// An argument breaks the rule that is given.
+    #[error("{0}")]
+    Invalid(&'static str),
+    /// A picture has a side that the device cannot hold.
+    #[error(
+        "A picture is {side_px} px long, but this device's textures are {limit_px} px at most. \
+         Scale it down or cut it up."
+    )]
+    TooLarge {
+        /// Its longer side.
+        side_px: u32,
+        /// The device's limit.
+        limit_px: u32,
+    },
+    /// The manifest has no image with this logical path.
+    #[error("The manifest has no image called {0}. Check its path from the game's folder.")]
+    MissingImage(String),
+    /// A BMFont file could not be read.
+    #[error("The font has no valid `{0}`. Export it from BMFont again, as text or XML.")]
+    BadFont(&'static str),
+}
+
+/// Refuses a call unless `rule` holds.
+pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Invalid(rule)) }
+}
+
+/// Refuses a call unless all of `values` are finite.
+pub(crate) fn finite(name: &'static str, values: &[f32]) -> Result<(), Error> {
+    if values.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Error::NotFinite(name)) }
+}

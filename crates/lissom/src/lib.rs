@@ -1,0 +1,49 @@
+//! Lissom's runtime: a 2D scene that draws in a few calls.
+//!
+//! It has no I/O, clock or GPU. Time and pixels come in, and a [`draw::DrawList`] goes out, for
+//! `lissom-host` to replay on GL.
+//!
+//! ```
+//! use lissom::{Device, LayerOptions, Pixels, Scene, Sprite};
+//!
+//! let mut scene = Scene::new(Device::default());
+//! scene.camera_mut().resize([640.0, 360.0], 1.0)?;
+//! let white = Pixels::from_rgba([16, 16], vec![255; 16 * 16 * 4])?;
+//! let image = scene.art_mut().add_image(white, Default::default())?;
+//! let town = scene.add_layer("town", LayerOptions::default())?;
+//! for column in 0..1000 {
+//!     scene.add(town, image, Sprite::at([column as f32 * 20.0, 100.0]))?;
+//! }
+//! assert_eq!(scene.draw().stats.draw_calls, 1);
+//! # Ok::<(), lissom::Error>(())
+//! ```
+//!
+//! The x axis points right and the y axis down. Angles are in radians, clockwise.
+
+pub mod art;
+mod bits;
+mod camera;
+pub mod cull;
+pub mod draw;
+mod error;
+mod geometry;
+pub mod polygon;
+pub mod scene;
+pub mod sort;
+
+pub use art::{Art, Assets, Device, Filter, FlipbookId, FontId, ImageId, ImageOptions, Pixels};
+pub use camera::Camera;
+pub use error::Error;
+pub use geometry::Rect;
+pub use glam::{self, Vec2};
+pub use scene::{
+    Blend, Content, Fade, FadeKind, Group, GroupId, LayerId, LayerOptions, Mesh, Order, Scene,
+    Space, Sprite, SpriteId,
+};
+pub use slotmap::{Key, KeyData};
+
+/// Red, green, blue and alpha, in sRGB, with the colour not multiplied by the alpha.
+pub type Rgba = [u8; 4];
+
+/// The tint that changes nothing.
+pub const WHITE: Rgba = [255; 4];

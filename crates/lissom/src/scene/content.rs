@@ -1,0 +1,169 @@
+//! What a sprite shows.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::art::{Align, PlacedGlyph};
+use crate::draw::Corner;
+use crate::error::{finite, require};
+use crate::{Art, Error, FlipbookId, FontId, ImageId, Rect};
+
+/// What a sprite shows. Every kind shares batches with every other.
+#[derive(Clone, Copy, Debug)]
+pub enum Content<'a> {
+    /// An image at its logical size.
+    Image(ImageId),
+    /// An animation.
+    Flipbook {
+        /// Its frames.
+        flipbook: FlipbookId,
+        /// How long it has been playing already. Vary this to keep a crowd out of step.
+        elapsed_s: f32,
+    },
+    /// An image stretched to a size, except for its [nine-slice borders](Art::set_nine_slice).
+    Panel {
+        /// The image.
+        image: ImageId,
+        /// The width and height to fill.
+        size: Vec2,
+    },
+    /// Lines of text, parted by line feeds.
+    Text {
+        /// The font.
+        font: FontId,
+        /// The text.
+        text: &'a str,
+        /// How its lines line up.
+        align: Align,
+    },
+    /// Textured triangles. Set them again to deform them.
+    Mesh(Mesh<'a>),
+}
+
+/// Textured triangles. The sprite's anchor does not apply to them.
+#[derive(Clone, Copy, Debug)]
+pub struct Mesh<'a> {
+    /// The image, which may be trimmed, turned or cut up in its atlas.
+    pub image: ImageId,
+    /// The vertices, from the sprite's position.
+    pub positions: &'a [Vec2],
+    /// Each vertex's place in the image, from 0 at the top left to 1. Outside is transparent.
+    pub uvs: &'a [Vec2],
+    /// Three vertices for each triangle. Two in a row that share an edge are drawn as one quad.
+    pub indices: &'a [u32],
+}
+
+impl From<ImageId> for Content<'_> {
+    fn from(image: ImageId) -> Self {
+        Self::Image(image)
+    }
+}
+
+impl From<FlipbookId> for Content<'_> {
+    fn from(flipbook: FlipbookId) -> Self {
+        Self::Flipbook { flipbook, elapsed_s: 0.0 }
+    }
+}
+
+impl<'a> From<Mesh<'a>> for Content<'a> {
+    fn from(mesh: Mesh<'a>) -> Self {
+        Self::Mesh(mesh)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) enum Kind {
+    #[default]
+    Nothing,
+    Image(ImageId),
+    Flipbook { flipbook: FlipbookId, start_s: f64 },
+    /// A panel or a mesh, with quads of its own.
+    Shape { image: ImageId, quads: Range<u32> },
+    Text(Vec<PlacedGlyph>),
+}
+
+/// Content as the scene keeps it.
+#[derive(Debug, Default)]
+pub(super) struct Shown {
+    pub kind: Kind,
+    /// The box that the anchor refers to.
+    pub size: Vec2,
+    /// All that it may draw on, from the top left of that box.
+    pub area: Rect,
+}
+
+impl Shown {
+    /// Shows something else, reusing memory where it can. After an error it is unchanged.
+    pub fn set(&mut self, content: Content, art: &mut Art, time_s: f64) -> Result<(), Error> {
+        let boxed = |kind, size| Self { kind, size, area: Rect::new(Vec2::ZERO, size) };
+        let shown = match content {
+            Content::Image(image) => boxed(Kind::Image(image), art.size(image)?),
+            Content::Flipbook { flipbook, elapsed_s } => {
+                finite("time", &[elapsed_s])?;
+                let size = art.flipbooks.get(flipbook).ok_or(Error::Stale("flipbook"))?.size;
+                boxed(Kind::Flipbook { flipbook, start_s: time_s - f64::from(elapsed_s) }, size)
+            }
+            Content::Panel { image, size } => boxed(Kind::Shape { image, quads: panel(image, size, art)? }, size),
+            Content::Mesh(mesh) => {
+                let kind = Kind::Shape { image: mesh.image, quads: triangles(mesh, art)? };
+                let around = |area: Rect, &at: &Vec2| area.union(Rect { min: at, max: at });
+                Self { kind, size: Vec2::ZERO, area: mesh.positions.iter().fold(Rect::NOTHING, around) }
+            }
+            Content::Text { font, text, align } => {
+                let mut fresh = Vec::new();
+                let glyphs = if let Kind::Text(glyphs) = &mut self.kind { glyphs } else { &mut fresh };
+                let size = art.lay_out(font, text, align, glyphs)?;
+                let area = glyphs.iter().fold(Rect::new(Vec2::ZERO, size), |area, glyph| area.union(glyph.at));
+                Self { kind: Kind::Text(std::mem::take(glyphs)), size, area }
+            }
+        };
+        std::mem::replace(self, shown).release(art);
+        Ok(())
+    }
+
+    pub fn release(self, art: &mut Art) {
+        if let Kind::Shape { quads, .. } = self.kind {
+            art.quads.release(quads);
+        }
+    }
+}
+
+fn panel(image: ImageId, size: Vec2, art: &mut Art) -> Result<Range<u32>, Error> {
+    finite("panel's size", &size.to_array())?;
+    require(size.min_element() >= 0.0, "A panel's size cannot be negative.")?;
+    let image = art.images.get(image).ok_or(Error::Stale("image"))?;
+    let [left, top, right, bottom] = image.borders;
+    let (before, after) = (Vec2::new(left, top), Vec2::new(right, bottom));
+    // Borders that do not fit shrink until they meet.
+    let shrink = size.min(before + after) / (before + after).max(Vec2::splat(f32::MIN_POSITIVE));
+    let from = [Vec2::ZERO, before, image.size - after, image.size];
+    let to = [Vec2::ZERO, before * shrink, (size - after * shrink).max(before * shrink), size];
+    for cell in 0..9 {
+        let (column, row) = (cell % 3, cell / 3);
+        let rect = |lines: [Vec2; 4]| Rect {
+            min: Vec2::new(lines[column].x, lines[row].y),
+            max: Vec2::new(lines[column + 1].x, lines[row + 1].y),
+        };
+        if rect(to).size().min_element() > 0.0 {
+            art.quads.add_rect(rect(to), rect(from), &image.pieces);
+        }
+    }
+    art.quads.store()
+}
+
+fn triangles(mesh: Mesh, art: &mut Art) -> Result<Range<u32>, Error> {
+    let Mesh { image, positions, uvs, indices } = mesh;
+    let image = art.images.get(image).ok_or(Error::Stale("image"))?;
+    finite("mesh", bytemuck::cast_slice(positions))?;
+    finite("mesh", bytemuck::cast_slice(uvs))?;
+    require(positions.len() == uvs.len(), "A mesh needs one uv for each position.")?;
+    let (triangles, left_over) = indices.as_chunks::<3>();
+    let in_range = indices.iter().all(|&index| (index as usize) < positions.len());
+    require(in_range && left_over.is_empty(), "A mesh's indices must be threes of its vertices.")?;
+    for triangle in triangles {
+        let corner = |index: u32| Corner { position: positions[index as usize], uv: uvs[index as usize] * image.size };
+        art.quads.add_polygon(&triangle.map(corner), &image.pieces);
+    }
+    art.quads.store()
+}

@@ -1,0 +1,173 @@
+//! Groups: transforms that sprites share, whatever layers they are on.
+
+use glam::{Affine2, Vec2};
+use slotmap::SlotMap;
+
+use super::sprite::check_transform;
+use super::{GroupId, Scene, SpriteId};
+use crate::art::multiply;
+use crate::error::require;
+use crate::geometry::axes;
+use crate::{Error, Rgba, WHITE};
+
+/// What a group does to its members. It has no say in the order in which they are drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Group {
+    /// Where its origin is, in its parent's units.
+    pub position: Vec2,
+    /// How much larger its members are. A negative scale mirrors them.
+    pub scale: Vec2,
+    /// In radians, clockwise.
+    pub rotation: f32,
+    /// Multiplies its members' tints.
+    pub tint: Rgba,
+    /// Whether its members are drawn and picked.
+    pub visible: bool,
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self { position: Vec2::ZERO, scale: Vec2::ONE, rotation: 0.0, tint: WHITE, visible: true }
+    }
+}
+
+/// What a group and all its ancestors do together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Effect {
+    pub transform: Affine2,
+    pub tint: Rgba,
+    pub visible: bool,
+}
+
+impl Effect {
+    pub const NONE: Self = Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true };
+
+    fn then(&self, group: &Group) -> Self {
+        let own = Affine2::from_mat2_translation(axes(group.scale, group.rotation), group.position);
+        let (tint, visible) = (multiply(self.tint, group.tint), self.visible && group.visible);
+        Self { transform: self.transform * own, tint, visible }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    group: Group,
+    parent: Option<GroupId>,
+    children: Vec<GroupId>,
+    sprites: Vec<SpriteId>,
+    pub effect: Effect,
+    /// Whether it is on the list of groups whose effect is out of date.
+    changed: bool,
+}
+
+pub(super) type Groups = SlotMap<GroupId, Node>;
+
+const STALE: Error = Error::Stale("group");
+
+impl Scene {
+    /// Adds a group with no members.
+    pub fn add_group(&mut self, group: Group) -> Result<GroupId, Error> {
+        check_transform(group.position, group.scale, group.rotation)?;
+        let (children, sprites, effect) = (Vec::new(), Vec::new(), Effect::NONE.then(&group));
+        Ok(self.groups.insert(Node { group, parent: None, children, sprites, effect, changed: false }))
+    }
+
+    /// A group's settings.
+    pub fn group(&self, id: GroupId) -> Result<Group, Error> {
+        Ok(self.groups.get(id).ok_or(STALE)?.group)
+    }
+
+    /// Changes a group's settings.
+    pub fn update_group(&mut self, id: GroupId, change: impl FnOnce(&mut Group)) -> Result<(), Error> {
+        let mut group = self.group(id)?;
+        change(&mut group);
+        check_transform(group.position, group.scale, group.rotation)?;
+        self.groups[id].group = group;
+        self.note_changed(id);
+        Ok(())
+    }
+
+    /// Puts a sprite in a group, or in none. Its position is then read in that group's units.
+    pub fn set_group(&mut self, sprite: SpriteId, group: Option<GroupId>) -> Result<(), Error> {
+        let place = self.place(sprite)?;
+        let mut seat = 0;
+        if let Some(group) = group {
+            let members = &mut self.groups.get_mut(group).ok_or(STALE)?.sprites;
+            seat = members.len() as u32;
+            members.push(sprite);
+        }
+        if let Some((old, old_seat)) = self.layers[place.layer].set_group(place.index, group.map(|group| (group, seat))) {
+            let members = &mut self.groups[old].sprites;
+            members.swap_remove(old_seat as usize);
+            if let Some(&moved_up) = members.get(old_seat as usize) {
+                let place = self.place(moved_up)?;
+                self.layers[place.layer].bodies[place.index].group = Some((old, old_seat));
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a group inside another, or in none.
+    pub fn set_parent(&mut self, id: GroupId, parent: Option<GroupId>) -> Result<(), Error> {
+        let old = self.groups.get(id).ok_or(STALE)?.parent;
+        let mut ancestor = parent;
+        while let Some(next) = ancestor {
+            require(next != id, "A group cannot be inside itself.")?;
+            ancestor = self.groups.get(next).ok_or(STALE)?.parent;
+        }
+        if let Some(old) = old {
+            let siblings = &mut self.groups[old].children;
+            siblings.iter().rposition(|&child| child == id).map(|at| siblings.swap_remove(at));
+        }
+        if let Some(parent) = parent {
+            self.groups[parent].children.push(id);
+        }
+        self.groups[id].parent = parent;
+        self.note_changed(id);
+        Ok(())
+    }
+
+    /// Removes a group with every sprite and group in it.
+    pub fn remove_group(&mut self, id: GroupId) -> Result<(), Error> {
+        self.set_parent(id, None)?;
+        let mut doomed = vec![id];
+        while let Some(id) = doomed.pop() {
+            while let Some(&sprite) = self.groups[id].sprites.last() {
+                self.remove(sprite)?;
+            }
+            doomed.extend_from_slice(&self.groups.remove(id).ok_or(STALE)?.children);
+        }
+        Ok(())
+    }
+
+    fn note_changed(&mut self, id: GroupId) {
+        if !std::mem::replace(&mut self.groups[id].changed, true) {
+            self.changed_groups.push(id);
+        }
+    }
+
+    /// Passes changes down to sprites. The list is the stack, so nesting has no limit.
+    pub(super) fn settle_groups(&mut self) {
+        while let Some(id) = self.changed_groups.pop() {
+            let Some(node) = self.groups.get(id) else { continue };
+            let above = node.parent.map_or(&Effect::NONE, |parent| &self.groups[parent].effect);
+            let effect = above.then(&node.group);
+            let node = &mut self.groups[id];
+            let old = std::mem::replace(&mut node.effect, effect);
+            node.changed = false;
+            if old == effect {
+                continue;
+            }
+            let shifted = Affine2 { translation: effect.transform.translation, ..old.transform };
+            let only_moved = Effect { transform: shifted, ..old } == effect;
+            for &sprite in &node.sprites {
+                let place = self.places[sprite];
+                let layer = &mut self.layers[place.layer];
+                if only_moved { &mut layer.moved } else { &mut layer.restyled }.insert(place.index);
+            }
+            for child in 0..node.children.len() {
+                self.note_changed(self.groups[id].children[child]);
+            }
+        }
+    }
+}

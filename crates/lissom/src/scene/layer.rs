@@ -1,0 +1,310 @@
+//! A layer's sprites, in flat arrays by index.
+//!
+//! A change only sets a bit. [`Layer::settle`] then works out, once a frame, what follows from it.
+
+use glam::Vec2;
+
+use super::content::{Kind, Shown};
+use super::group::{Effect, Groups};
+use super::paint::Painting;
+use super::sight::Sight;
+use super::{Blend, GroupId, Sprite, SpriteId};
+use crate::Rect;
+use crate::art::multiply;
+use crate::bits::{Bits, WORD, each_in_word};
+use crate::draw::{Style, word};
+use crate::geometry::axes;
+use crate::sort::Rank;
+
+/// How a layer behaves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LayerOptions {
+    /// The order of its sprites.
+    pub order: Order,
+    /// What its positions mean.
+    pub space: Space,
+}
+
+/// The order of a layer's sprites. Those that tie are drawn in the order they were added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// By [`Sprite::depth`].
+    #[default]
+    Depth,
+    /// By the y of the anchor plus the depth, so that what is lower on screen is in front.
+    Y,
+}
+
+/// What a layer's positions mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    /// World units, seen through the camera.
+    #[default]
+    World,
+    /// Screen units, for an interface that the camera does not move.
+    Screen,
+}
+
+/// What is known of a sprite besides where it is. A vacant one shows [`Kind::Nothing`].
+#[derive(Debug, Default)]
+pub(super) struct Body {
+    pub style: Style,
+    /// From the sprite's position to the top left of its content, in the layer's units.
+    pub corner: Vec2,
+    pub shown: Shown,
+    pub id: SpriteId,
+    /// Its position and rotation here are the last good ones. The layer's arrays have the latest.
+    pub sprite: Sprite,
+    /// Its group, and its index among that group's sprites.
+    pub group: Option<(GroupId, u32)>,
+    /// A polygon that takes taps in place of its image's.
+    pub hit: Vec<Vec2>,
+}
+
+/// All that culling and sorting read, kept together and small.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    /// Its bounds from its position, or nothing if it is not drawn.
+    pub reach: Rect,
+    pub depth: f32,
+    /// Counts up as sprites are added.
+    pub serial: u32,
+}
+
+/// Where a layer's sprites are once their groups have had their say.
+#[derive(Debug, Default)]
+pub(super) struct Settled {
+    pub positions: Vec<Vec2>,
+    pub extents: Vec<Extent>,
+}
+
+impl Settled {
+    #[inline(always)]
+    pub fn bounds(&self, index: usize) -> Rect {
+        self.extents[index].reach.moved(self.positions[index])
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, index: usize, order: Order) -> Rank {
+        let Extent { depth, serial, .. } = self.extents[index];
+        Rank::new(if order == Order::Y { depth + self.positions[index].y } else { depth }, serial)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Layer {
+    pub name: String,
+    pub options: LayerOptions,
+    pub hidden: bool,
+    /// As the game wrote them, which may be in bulk and unchecked.
+    pub positions: Vec<Vec2>,
+    pub rotations: Vec<f32>,
+    pub moved: Bits,
+    /// Sprites that changed in any other way.
+    pub restyled: Bits,
+    pub bodies: Vec<Body>,
+    pub settled: Settled,
+    pub sight: Sight,
+    pub painting: Painting,
+    /// The number of values that were not finite, since it was last read.
+    pub rejected: usize,
+    grouped: Bits,
+    vacant: Vec<u32>,
+    next_serial: u32,
+}
+
+impl Layer {
+    /// Adds a sprite on top of its equals, and returns its index.
+    pub fn insert(&mut self, body: Body) -> usize {
+        let index = self.vacant.pop().map_or_else(|| self.grow(), |index| index as usize);
+        if self.next_serial == u32::MAX {
+            self.renumber();
+        }
+        self.settled.extents[index].serial = self.next_serial;
+        self.next_serial += 1;
+        let (sprite, group) = (body.sprite, body.group);
+        self.bodies[index] = body;
+        self.set(index, sprite);
+        self.set_group(index, group);
+        index
+    }
+
+    fn grow(&mut self) -> usize {
+        self.positions.push(Vec2::ZERO);
+        self.rotations.push(0.0);
+        self.bodies.push(Body::default());
+        self.settled.positions.push(Vec2::ZERO);
+        self.settled.extents.push(Extent { reach: Rect::NOTHING, depth: 0.0, serial: 0 });
+        let length = self.bodies.len();
+        for bits in [&mut self.moved, &mut self.restyled, &mut self.grouped] {
+            bits.reserve(length);
+        }
+        self.sight.reserve(length);
+        length - 1
+    }
+
+    /// Closes the gaps between serial numbers, which a day of particles can use up.
+    #[cold]
+    fn renumber(&mut self) {
+        let mut order = crate::sort::DepthOrder::default();
+        (0..self.bodies.len() as u32).for_each(|index| order.insert(index));
+        order.update(|index| Some(Rank::new(0.0, self.settled.extents[index as usize].serial)));
+        for (serial, entry) in (0..).zip(order.entries()) {
+            self.settled.extents[entry.item as usize].serial = serial;
+        }
+        self.next_serial = self.bodies.len() as u32;
+    }
+
+    pub fn remove(&mut self, index: usize) -> Body {
+        self.vacant.push(index as u32);
+        self.grouped.remove(index);
+        self.restyled.insert(index);
+        let sprite = self.sprite(index);
+        Body { sprite, ..std::mem::take(&mut self.bodies[index]) }
+    }
+
+    pub fn sprite(&self, index: usize) -> Sprite {
+        let (sprite, position, rotation) = (self.bodies[index].sprite, self.positions[index], self.rotations[index]);
+        Sprite {
+            position: if position.is_finite() { position } else { sprite.position },
+            rotation: if rotation.is_finite() { rotation } else { sprite.rotation },
+            ..sprite
+        }
+    }
+
+    pub fn set(&mut self, index: usize, sprite: Sprite) {
+        self.bodies[index].sprite = sprite;
+        (self.positions[index], self.rotations[index]) = (sprite.position, sprite.rotation);
+        self.restyled.insert(index);
+    }
+
+    /// Returns the group that it was in.
+    pub fn set_group(&mut self, index: usize, group: Option<(GroupId, u32)>) -> Option<(GroupId, u32)> {
+        match group {
+            Some(_) => self.grouped.insert(index),
+            None => self.grouped.remove(index),
+        }
+        self.restyled.insert(index);
+        std::mem::replace(&mut self.bodies[index].group, group)
+    }
+
+    /// Brings the settled arrays up to date, and tells the layer's sight what changed.
+    pub fn settle(&mut self, groups: &Groups) {
+        let mut restyled = std::mem::take(&mut self.restyled);
+        restyled.drain_words(|at, word| {
+            self.moved.words[at] |= word;
+            self.sight.restyled.words[at] |= word;
+            each_in_word(at, word, |index| self.restyle(index, groups));
+        });
+        self.restyled = restyled;
+
+        let mut moved = std::mem::take(&mut self.moved);
+        moved.drain_words(|at, word| {
+            self.sight.moved.words[at] |= word;
+            if word != u32::MAX || self.grouped.words[at] != 0 || !self.copy_positions(at * WORD) {
+                each_in_word(at, word, |index| self.place(index, groups));
+            }
+        });
+        self.moved = moved;
+    }
+
+    /// The quick way for a run of sprites that all moved. Fails unless their positions are finite.
+    #[inline]
+    fn copy_positions(&mut self, first: usize) -> bool {
+        // Adding one to the exponent carries into the sign's place only for NaN and infinity.
+        const EXPONENTS: u64 = 0x7F80_0000_7F80_0000;
+        const ONES: u64 = 0x0080_0000_0080_0000;
+        const CARRIES: u64 = 0x8000_0000_8000_0000;
+        let from = self.positions[first..].first_chunk::<WORD>();
+        let (Some(from), Some(to)) = (from, self.settled.positions[first..].first_chunk_mut::<WORD>()) else {
+            return false;
+        };
+        let carry = |position: Vec2| (bytemuck::cast::<_, u64>(position) & EXPONENTS) + ONES;
+        let mut carries = 0;
+        for &[a, b, c, d] in from.as_chunks::<4>().0 {
+            carries |= carry(a) | carry(b) | carry(c) | carry(d);
+        }
+        if carries & CARRIES == 0 {
+            for (to, from) in to.as_chunks_mut::<4>().0.iter_mut().zip(from.as_chunks::<4>().0) {
+                *to = *from;
+            }
+        }
+        carries & CARRIES == 0
+    }
+
+    #[inline(always)]
+    fn place(&mut self, index: usize, groups: &Groups) {
+        let mut position = self.positions[index];
+        if self.grouped.contains(index) {
+            position = effect_on(&self.bodies[index], groups).transform.transform_point2(position);
+        }
+        if position.is_finite() {
+            self.settled.positions[index] = position;
+        } else {
+            self.reject_position(index, groups);
+        }
+    }
+
+    /// Leaves a sprite where it was, and has its position say so.
+    #[cold]
+    fn reject_position(&mut self, index: usize, groups: &Groups) {
+        self.rejected += 1;
+        let transform = effect_on(&self.bodies[index], groups).transform;
+        let last_good = transform.inverse().transform_point2(self.settled.positions[index]);
+        if !self.positions[index].is_finite() {
+            self.positions[index] = if last_good.is_finite() { last_good } else { self.bodies[index].sprite.position };
+        }
+    }
+
+    fn restyle(&mut self, index: usize, groups: &Groups) {
+        let body = &mut self.bodies[index];
+        if self.rotations[index].is_finite() {
+            body.sprite.rotation = self.rotations[index];
+        } else {
+            self.rotations[index] = body.sprite.rotation;
+            self.rejected += 1;
+        }
+        let sprite = &body.sprite;
+        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+        let mut axes = axes(sprite.scale * Vec2::new(sign(sprite.flip_x), sign(sprite.flip_y)), sprite.rotation);
+        let (mut tint, mut visible) = (sprite.tint, sprite.visible);
+        if body.group.is_some() {
+            let effect = effect_on(body, groups);
+            (axes, tint) = (effect.transform.matrix2 * axes, multiply(effect.tint, tint));
+            visible &= effect.visible;
+        }
+        let additive = if sprite.blend == Blend::Additive { word::ADDITIVE } else { 0 };
+        let on_screen = if self.options.space == Space::Screen { word::ON_SCREEN } else { 0 };
+        body.style = Style::new(axes, tint, additive | on_screen);
+        if let Some(fade) = sprite.fade {
+            body.style.flags |= word::FADE;
+            body.style.fade = [fade.start_s, fade.length_s, fade.kind as u8 as f32];
+        }
+        let corner = -sprite.anchor * body.shown.size;
+        body.corner = axes * corner;
+        let mut area = body.shown.area.moved(corner);
+        match body.shown.kind {
+            Kind::Nothing => visible = false,
+            // Smaller frames are anchored by their own size, which brings them nearer.
+            Kind::Flipbook { .. } => area = area.union(Rect::default()),
+            _ => visible &= area.overlaps(area),
+        }
+        let extent = &mut self.settled.extents[index];
+        extent.reach = if visible { area.transformed(axes) } else { Rect::NOTHING };
+        extent.depth = sprite.depth;
+    }
+}
+
+fn effect_on<'a>(body: &Body, groups: &'a Groups) -> &'a Effect {
+    body.group.and_then(|(group, _)| groups.get(group)).map_or(&Effect::NONE, |node| &node.effect)
+}
+
+#[test]
+fn order_survives_running_out_of_serial_numbers() {
+    let mut layer = Layer { next_serial: u32::MAX - 3, ..Layer::default() };
+    let mut indices: Vec<_> = (0..3).map(|_| layer.insert(Body::default())).collect();
+    layer.remove(indices.remove(0));
+    indices.extend((0..3).map(|_| layer.insert(Body::default())));
+    assert!(indices.is_sorted_by_key(|&index| layer.settled.extents[index].serial));
+    assert!(layer.next_serial < 10);
+}

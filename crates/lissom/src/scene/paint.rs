@@ -1,0 +1,163 @@
+//! Turns a layer's sprites into instances, and keeps those for as long as they hold.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::content::Kind;
+use super::layer::{Body, Layer};
+use super::sight::Change;
+use crate::art::{Showing, builtin};
+use crate::draw::{Batch, Batcher, Mirror, Style};
+use crate::{Art, ImageId, Rect};
+
+/// When fewer than one in this many sprites moved, finding them costs less than uploading all.
+const FEW_MOVED: usize = 8;
+
+/// How an instance follows its sprite.
+#[derive(Clone, Copy, Debug)]
+struct Tie {
+    sprite: u32,
+    offset: Vec2,
+}
+
+/// What a layer wrote when it was last painted.
+///
+/// Batches run on from one layer to the next, so its instances hold only while the layers under it
+/// leave the same batch open: at the same place, with the same textures in the same units.
+#[derive(Debug, Default)]
+pub(super) struct Painting {
+    /// The time at which it must be redone, when a flipbook turns a page. Zero if it must anyway.
+    pub expires_s: f64,
+    open_before: Batch,
+    ended: Vec<Batch>,
+    open_after: Batch,
+    ties: Vec<Tie>,
+}
+
+impl Layer {
+    /// Adds the layer to the frame, doing as little as `change` allows.
+    pub fn paint(&mut self, change: Change, art: &mut Art, batcher: &mut Batcher, time_s: f64) {
+        let painting = &mut self.painting;
+        let (first, first_batch) = (batcher.next(), batcher.batches.len());
+        if change != Change::All && time_s < painting.expires_s && batcher.open == painting.open_before {
+            if let Change::Moved(count) = change {
+                let few = count * FEW_MOVED < painting.ties.len();
+                follow(&painting.ties, &self.settled.positions, &mut batcher.instances.positions, first, few);
+            }
+            batcher.batches.extend_from_slice(&painting.ended);
+            batcher.open = painting.open_after;
+            return;
+        }
+
+        (painting.open_before, painting.expires_s) = (batcher.open, f64::INFINITY);
+        painting.ties.clear();
+        let mut brush = Brush { art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO };
+        for entry in self.sight.order.entries() {
+            (brush.sprite, brush.position) = (entry.item, self.settled.positions[entry.item as usize]);
+            brush.body(&self.bodies[entry.item as usize]);
+        }
+        batcher.mark_since(first);
+        painting.ended.clear();
+        painting.ended.extend_from_slice(&batcher.batches[first_batch..]);
+        painting.open_after = batcher.open;
+    }
+}
+
+/// Moves instances to where their sprites now are.
+fn follow(ties: &[Tie], sprites: &[Vec2], instances: &mut Mirror<Vec2>, first: usize, few: bool) {
+    let position = |tie: &Tie| sprites[tie.sprite as usize] + tie.offset;
+    if few {
+        for (index, tie) in (first..).zip(ties) {
+            if instances.items[index] != position(tie) {
+                instances.set(index, position(tie));
+            }
+        }
+    } else {
+        for (instance, tie) in instances.items[first..].iter_mut().zip(ties) {
+            *instance = position(tie);
+        }
+        instances.mark(first..first + ties.len());
+    }
+}
+
+struct Brush<'a> {
+    art: &'a mut Art,
+    batcher: &'a mut Batcher,
+    painting: &'a mut Painting,
+    time_s: f64,
+    /// The index of the sprite that is being painted, and where it is.
+    sprite: u32,
+    position: Vec2,
+}
+
+impl Brush<'_> {
+    #[inline(always)]
+    fn body(&mut self, body: &Body) {
+        let Body { style, shown, .. } = body;
+        let (mut corner, mut own_quads) = (body.corner, None);
+        let image = match &shown.kind {
+            Kind::Nothing => return,
+            Kind::Text(glyphs) => return self.text(glyphs, body),
+            Kind::Image(image) => *image,
+            Kind::Shape { image, quads } => {
+                own_quads = Some(quads.clone());
+                *image
+            }
+            Kind::Flipbook { flipbook, start_s } => {
+                let frame = self.art.flipbooks.get(*flipbook).map(|book| book.frame(self.time_s - start_s));
+                let (image, until_age_s) = frame.unwrap_or((ImageId::default(), f64::INFINITY));
+                if start_s + until_age_s < self.painting.expires_s {
+                    self.painting.expires_s = start_s + until_age_s;
+                }
+                if let Some(image) = self.art.images.get(image) {
+                    corner = style.axes * (-body.sprite.anchor * image.size);
+                }
+                image
+            }
+        };
+        if !self.image(image, own_quads, corner, style) {
+            self.placeholder(shown.area, body);
+        }
+    }
+
+    #[inline(never)]
+    fn text(&mut self, glyphs: &[crate::art::PlacedGlyph], body: &Body) {
+        for glyph in glyphs {
+            if !self.image(glyph.image, None, body.corner + body.style.axes * glyph.at.min, &body.style) {
+                self.placeholder(glyph.at, body);
+            }
+        }
+    }
+
+    /// Returns false if the image is gone, or could not be loaded.
+    #[inline(always)]
+    fn image(&mut self, image: ImageId, own_quads: Option<Range<u32>>, offset: Vec2, style: &Style) -> bool {
+        let Some(image) = self.art.images.get(image) else { return false };
+        let (texture, quads) = (image.texture, own_quads.unwrap_or(image.quads.clone()));
+        match self.art.textures.showing(texture) {
+            Showing::Texture(flags) => {
+                self.tie(quads.len(), offset);
+                self.batcher.push(texture, quads, self.position + offset, style, flags);
+                true
+            }
+            Showing::Nothing => true,
+            Showing::Placeholder => false,
+        }
+    }
+
+    #[cold]
+    fn placeholder(&mut self, area: Rect, body: &Body) {
+        let offset = body.corner + body.style.axes * area.min;
+        let (quad, style) = (builtin::PLACEHOLDER, body.style.sized(area.size()));
+        self.tie(1, offset);
+        self.batcher.push(builtin::TEXTURE, quad..quad + 1, self.position + offset, &style, 0);
+    }
+
+    #[inline(always)]
+    fn tie(&mut self, instances: usize, offset: Vec2) {
+        for _ in 0..instances {
+            self.painting.ties.push(Tie { sprite: self.sprite, offset });
+        }
+    }
+}

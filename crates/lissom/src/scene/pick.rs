@@ -1,0 +1,85 @@
+//! Finds the sprite under a finger.
+//!
+//! Polygons never move. The point is taken into each sprite's own space and tested there.
+
+use glam::Vec2;
+
+use super::content::Kind;
+use super::layer::Body;
+use super::{Scene, Space, SpriteId};
+use crate::{Art, Error, Rect, polygon};
+
+impl Scene {
+    /// The topmost sprite under a point of the screen, if any.
+    pub fn pick(&mut self, screen: impl Into<Vec2>) -> Option<SpriteId> {
+        let mut picked = Vec::new();
+        self.pick_all(screen, &mut picked);
+        picked.first().copied()
+    }
+
+    /// Lists the sprites under a point of the screen, topmost first, in place of what `picked` held.
+    ///
+    /// A sprite is tested against its own polygon, or else its image's, or else its rectangle or its
+    /// triangles. Sprites that are hidden, faded out or not pickable let the point through.
+    pub fn pick_all(&mut self, screen: impl Into<Vec2>, picked: &mut Vec<SpriteId>) {
+        let screen = screen.into();
+        picked.clear();
+        self.settle();
+        let mut hits = Vec::new();
+        for &id in self.stack.iter().rev() {
+            let layer = &mut self.layers[id];
+            if layer.hidden || !screen.is_finite() {
+                continue;
+            }
+            let space = layer.options.space;
+            let point = if space == Space::World { self.camera.to_world(screen) } else { screen };
+            layer.sight.near(point, &layer.settled, space.view(&self.camera), &mut |index| {
+                let (index, sprites) = (index as usize, &layer.settled);
+                let body = &layer.bodies[index];
+                if sprites.bounds(index).contains(Rect { min: point, max: point })
+                    && body.is_hit(point - sprites.positions[index], &self.art, self.time_s)
+                {
+                    let rank = sprites.rank(index, layer.options.order);
+                    hits.insert(hits.partition_point(|&(other, _)| other < rank), (rank, body.id));
+                }
+            });
+            while let Some((_, sprite)) = hits.pop() {
+                picked.push(sprite);
+            }
+        }
+    }
+
+    /// Gives a sprite a polygon that takes taps, from the top left of its content and within it.
+    /// An empty one brings back the image's.
+    pub fn set_hit_polygon(&mut self, sprite: SpriteId, polygon: &[Vec2]) -> Result<(), Error> {
+        let place = self.place(sprite)?;
+        polygon::check(polygon)?;
+        self.layers[place.layer].bodies[place.index].hit = polygon.to_vec();
+        Ok(())
+    }
+}
+
+impl Body {
+    /// `offset` is from the sprite's position, in the layer's units.
+    fn is_hit(&self, offset: Vec2, art: &Art, time_s: f64) -> bool {
+        let faded = self.sprite.fade.is_some_and(|fade| fade.has_hidden_its_sprite(time_s));
+        if !self.sprite.pickable || faded || self.style.axes.determinant() == 0.0 {
+            return false;
+        }
+        let image = match self.shown.kind {
+            Kind::Image(image) => art.images.get(image),
+            Kind::Flipbook { flipbook, start_s } => {
+                art.flipbooks.get(flipbook).and_then(|book| art.images.get(book.frame(time_s - start_s).0))
+            }
+            _ => None,
+        };
+        let size = image.map_or(self.shown.size, |image| image.size);
+        let point = self.style.axes.inverse() * offset + self.sprite.anchor * size;
+        match (image, &self.shown.kind) {
+            _ if !self.hit.is_empty() => polygon::contains(&self.hit, point),
+            (Some(image), _) if !image.hit.is_empty() => polygon::contains(&image.hit, point),
+            (_, Kind::Shape { quads, .. }) => art.quads.cover(quads.clone(), point),
+            _ => polygon::contains(&Rect::new(Vec2::ZERO, size).corners(), point),
+        }
+    }
+}
