@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
+pub mod audio;
 mod fault;
 
 pub use fault::Fault;

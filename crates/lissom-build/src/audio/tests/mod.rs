@@ -1,0 +1,8 @@
+//! The module's promises, tested through its public functions on sounds made here.
+
+mod bad_input;
+mod convert;
+mod files;
+mod shrink;
+mod signal;
+mod wav;

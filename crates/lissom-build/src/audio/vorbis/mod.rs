@@ -1,0 +1,10 @@
+//! Ogg Vorbis: decoded by Symphonia, encoded by libvorbis with the aoTuV tunings.
+
+mod encode;
+mod read;
+
+pub(super) use encode::VorbisEncoder;
+pub(super) use read::read;
+
+/// How the first header starts.
+pub(super) const SIGNATURE: &[u8] = b"\x01vorbis";
