@@ -1,6 +1,7 @@
 //! The asset pipeline.
 
 pub mod cutout;
+pub mod audio;
 mod fault;
 pub mod grid;
 pub mod judge;
