@@ -1,11 +1,13 @@
 //! The asset pipeline.
 
+pub mod astc;
 pub mod cutout;
 mod fault;
 pub mod grid;
 pub mod judge;
 pub mod lab;
 mod quantise;
+pub mod resize;
 mod simd;
 
 pub use fault::Fault;
