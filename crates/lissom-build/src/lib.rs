@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
+pub mod astc;
 pub mod cutout;
 pub mod audio;
 mod fault;
@@ -7,6 +8,7 @@ pub mod grid;
 pub mod judge;
 pub mod lab;
 mod quantise;
+pub mod resize;
 mod simd;
 
 pub use fault::Fault;
