@@ -1,16 +1,47 @@
-//! The asset pipeline.
+//! Lissom's asset pipeline: gives every file of a game its smallest form that is good enough.
+//!
+//! ```no_run
+//! use lissom_build::{Request, build};
+//!
+//! let built = build(&Request::new("game", "out"), &())?;
+//! println!("{} bytes", built[0].report.totals.bytes_after);
+//! # Ok::<(), lissom_build::Error>(())
+//! ```
 
 pub mod astc;
-pub mod cutout;
 pub mod audio;
+mod budget;
+pub mod cutout;
+mod edition;
+mod error;
 mod fault;
+mod folders;
 pub mod grid;
+mod image;
+mod job;
+mod json;
 pub mod judge;
-pub mod lab;
+mod lab;
+mod pipeline;
+mod progress;
 mod quantise;
+pub mod report;
 pub mod resize;
+mod scan;
+pub mod settings;
+pub mod sheet;
 mod simd;
+mod store;
+mod survey;
+mod target;
+mod workshop;
+mod zip;
 
+pub use error::{Error, Result};
 pub use fault::Fault;
-pub use grid::Rgba;
+pub use image::MAX_PIXELS;
 pub(crate) use lab::*;
+pub use pipeline::{Built, Goal, Request, build};
+pub use progress::Progress;
+pub use store::DEFAULT_CACHE_BYTES;
+pub use target::Target;

@@ -1,2 +1,63 @@
-//! Entry point.
-fn main() {}
+//! The `lissom` command.
+
+mod arguments;
+mod bar;
+mod check;
+mod summary;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+use console::style;
+use lissom_build::settings::{FILE_NAME, STARTER};
+use lissom_build::{Request, build};
+
+use crate::arguments::Command;
+
+fn main() -> ExitCode {
+    let finished = match Command::parse() {
+        Command::Build(arguments) => arguments.request().and_then(|request| run(&request)),
+        Command::Astc(arguments) => arguments.request().and_then(|request| run(&request)),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Init { folder } => init(&folder),
+    };
+    finished.map_or_else(
+        |error| {
+            eprintln!("{} {}", style("error:").for_stderr().red().bold(), printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(request: &Request) -> anyhow::Result<()> {
+    let built = build(request, &bar::Bar::new())?;
+    built.iter().for_each(summary::print);
+    Ok(())
+}
+
+fn init(folder: &Path) -> anyhow::Result<()> {
+    let path = folder.join(FILE_NAME);
+    anyhow::ensure!(!path.exists(), "{} exists already. Edit it, or remove it first.", path.display());
+    File::create_new(&path).and_then(|mut file| file.write_all(STARTER.as_bytes())).with_context(|| format!("cannot write {}", path.display()))?;
+    say(&format!("Wrote {}.", path.display()));
+    Ok(())
+}
+
+/// Prints a line. A reader that has gone, as `head` does, is no reason to fail a finished build.
+fn say(line: &str) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// Keeps control characters in file names from acting on the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+fn size(bytes: u64) -> String {
+    bytesize::ByteSize(bytes).display().si().to_string()
+}

@@ -10,7 +10,7 @@ use super::blend::Blend;
 use super::blur::{Blur, RADIUS};
 use super::terms::Terms;
 use super::xyb;
-use crate::grid::{Grid, Picture, Rect};
+use crate::grid::{Grid, Picture, Rect, Rgba};
 use crate::simd::{self, Simd, simd, widest};
 
 /// The variance below which an area counts as flat.
@@ -145,7 +145,7 @@ fn push_row<S: Simd>(_: S, level: &mut Level, y: usize, light: [&[f32]; 3]) {
 #[simd]
 fn composite<S: Simd>(
     _: S,
-    pixels: &[crate::Rgba],
+    pixels: &[Rgba],
     blend: Blend,
     backdrop: u8,
     light: &mut [Vec<f32>; 3],

@@ -161,7 +161,7 @@ fn cluster<S: Simd>(_: S, all: &mut [Sample], range: Range<usize>) -> Cluster {
     let saved: f32 = halves.iter().map(|half| centre(half).cost(&aim.look)).sum();
     let entropy: f32 =
         counts.iter().map(|count| count * ((counts[0] + counts[1]) / count).log2()).sum();
-    let profit_bits = saved - tune!("dent", 0.3) * entropy - tune!("dentry", 36.0);
+    let profit_bits = saved - tune!("dent", 0.48) * entropy - tune!("dentry", 36.0);
     let profit_bits = if counts.contains(&0.0) { 0.0 } else { profit_bits };
     Cluster { cut: range.start + cut, range, aim, profit_bits }
 }

@@ -22,6 +22,7 @@ pub(crate) use self::indexed::Indexed;
 use self::indexed::Indexer;
 use self::look::Eye;
 use self::prices::Prices;
+pub(crate) use self::rates::Packer;
 use self::residual::Rounder;
 use self::roles::Roles;
 pub(crate) use self::search::Found;
@@ -31,6 +32,7 @@ use crate::judge::{Floor, Judge};
 /// What stays the same through every pass over one picture.
 struct Task<'a> {
     judge: &'a Judge<'a>,
+    packer: Packer,
     eye: Eye,
     roles: Roles,
 }
@@ -44,9 +46,10 @@ pub(crate) struct Quantiser<'a> {
 
 impl<'a> Quantiser<'a> {
     /// With `pins_flat_colours`, colour keys and panels stay exact.
-    pub fn new(judge: &'a Judge, floor: Floor, pins_flat_colours: bool) -> Self {
+    pub fn new(judge: &'a Judge, floor: Floor, packer: Packer, pins_flat_colours: bool) -> Self {
         let task = Task {
             judge,
+            packer,
             eye: Eye::new(judge.alpha.blends()[0]),
             roles: Roles::new(judge, pins_flat_colours),
         };

@@ -147,12 +147,12 @@ fn plane_sensitivity(plane: &Plane, coverage: f32) -> Grid<f32> {
     let (mean, peak) = (plane.terms.mean, plane.terms.peak);
     // A 4-norm hardly falls with the share of empty pixels, so the visible ones bear more of it.
     let crowding = coverage.powf(-tune!("crowd", 0.75));
-    let structure = mean[0] + peak[0] * crowding * tune!("k4", 2.0);
+    let structure = mean[0] + peak[0] * crowding * tune!("k4", 1.25);
     // Detail terms grow with the error itself, so their slope in its square is steeper where errors
     // are small, which they are at coarse scales.
     let typical_error = tune!("err0", 0.012) * tune!("errfall", 0.55).powi(plane.scale as i32);
     let detail = (0.2 * (mean[1] + mean[2]) + 0.5 * crowding * (peak[1] + peak[2])) / typical_error;
-    let channel = [tune!("cx", 1.0), 1.0, tune!("cb", 1.0)][plane.channel];
+    let channel = [tune!("cx", 1.6), 1.0, tune!("cb", 2.56)][plane.channel];
     let (flat, open) = (FLAT_VARIANCE * tune!("flat", 1.0), tune!("open", 10.0));
     plane
         .variance()
@@ -176,10 +176,10 @@ fn price(by_scale: &[Scored; BANDS + 1]) -> Price {
         })
     };
     let own = mix([tune!("o1", 0.35), tune!("o2", 0.08), tune!("o3", 0.02), tune!("o4", 0.005)]);
-    let shared = mix([tune!("s1", 0.4), tune!("s2", 0.12), tune!("s3", 0.04), tune!("s4", 0.01)]);
+    let shared = mix([tune!("s1", 0.64), tune!("s2", 0.12), tune!("s3", 0.04), tune!("s4", 0.01)]);
     let whole_row = mix(std::array::from_fn(row_share));
-    let strength = [tune!("p1", 1.0), tune!("p2", 1.0), tune!("p3", 1.0), tune!("p4", 1.0)]
-        .map(|p| p * tune!("p", 1.0));
+    let strength = [tune!("p1", 1.0), tune!("p2", 1.0), tune!("p3", 1.0), tune!("p4", 0.625)]
+        .map(|p| p * tune!("p", 1.6));
     let pull = std::array::from_fn(|band| {
         lanes(|lane| {
             strength[band] * by_scale[band + 1][lane] * row_share(band).powi(2) / whole_row[lane]

@@ -7,6 +7,13 @@ use crate::tune;
 pub(super) const WINDOW: usize = 32768;
 const DISTANCE_CODES: usize = 30;
 
+/// The lossless format that will store the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Packer {
+    Png,
+    Webp,
+}
+
 /// How many copies used each distance code.
 pub(super) type CopyCounts = [f32; DISTANCE_CODES];
 
@@ -38,7 +45,7 @@ impl Rates {
         }
         let copy_bits = std::array::from_fn(|code| {
             let extra_bits = (code / 2).saturating_sub(1) as f32;
-            bits(copies.unwrap_or(&usual)[code] + tune!("copyprior", 0.002) * total)
+            bits(copies.unwrap_or(&usual)[code] + tune!("copyprior", 0.00125) * total)
                 + extra_bits
                 + if code == 0 { tune!("runlen", 3.0) } else { tune!("len", 3.0) }
         });

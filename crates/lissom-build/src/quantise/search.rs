@@ -4,7 +4,7 @@ use super::Task;
 use super::mend::{Flaw, mend};
 use super::prices::Prices;
 use crate::grid::{Picture, Rgba};
-use crate::judge::{Floor, Judge, terms};
+use crate::judge::{Finding, Floor, Judge, terms};
 use crate::tune;
 
 const MAX_PASSES: usize = 10;
@@ -29,7 +29,7 @@ pub(super) trait Method {
 /// A reduction that passed.
 pub(crate) struct Found<T> {
     pub reduced: T,
-    pub score: f32,
+    pub finding: Finding,
     /// Whether it took so high a gain that another method may well be smaller.
     pub strained: bool,
 }
@@ -83,7 +83,7 @@ pub(super) fn search<M: Method>(
             let strained = method.is_saturated() && gain > tune!("strain", 4.0) * first_gain;
             best = Some((
                 gain,
-                Found { reduced: method.take(picture), score: finding.score, strained },
+                Found { reduced: method.take(picture), finding: finding.clone(), strained },
             ));
         }
 

@@ -1,0 +1,40 @@
+//! Each image as an ASTC file of the same name, for engines that load those themselves.
+
+use super::outcome::{Plan, untouchable};
+use super::{Edition, File, Materials};
+use crate::error::Result;
+use crate::job::{ImageInput, Pixels};
+use crate::scan::logical_path;
+use crate::survey::Content;
+
+pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
+    let files: Vec<_> = files.iter().copied().filter(|(asset, _)| asset.is_image() || matches!(asset.content, Content::Impostor(_))).collect();
+    let textures = materials.carry_out("Encoding ASTC", files.iter().map(|&file| (file, plan(file))))?;
+    let rest = files.iter().zip(&textures).filter(|(_, texture)| !texture.is_new).map(|(&file, _)| (file, Plan::drop_in(file)));
+    let mut ordinary = materials.carry_out("Encoding", rest)?.into_iter();
+
+    let mut edition = Edition::default();
+    for ((asset, _), texture) in files.iter().zip(&textures) {
+        if texture.is_new {
+            let relative = asset.relative.with_extension(&texture.extension);
+            let output = logical_path(&relative);
+            edition.add(asset, texture, relative)?.note_astc(texture, output);
+        } else {
+            let mut outcome = ordinary.next().expect("one for each image without a texture");
+            outcome.explain_no_astc(texture);
+            edition.add(asset, &outcome, asset.relative.clone())?;
+        }
+    }
+    if files.iter().any(|(_, treatment)| treatment.scale < 1.0) {
+        edition.report.notes.push("`scale` was not applied: with no manifest, nothing would keep the logical size.".into());
+    }
+    Ok(edition)
+}
+
+fn plan(file @ (asset, treatment): File) -> Plan {
+    if asset.is_image() && untouchable(file).is_none() {
+        Plan::astc(Pixels::File(ImageInput::new(asset, treatment).upright()), treatment)
+    } else {
+        Plan::NOTHING
+    }
+}

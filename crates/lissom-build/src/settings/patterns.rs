@@ -1,0 +1,53 @@
+//! The globs with which a rule picks files. They work much as in `.gitignore`.
+
+use std::fmt;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use super::values::OneOrMany;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "OneOrMany")]
+pub(crate) struct Patterns {
+    typed: Vec<String>,
+    globs: GlobSet,
+}
+
+impl TryFrom<OneOrMany> for Patterns {
+    type Error = globset::Error;
+
+    fn try_from(typed: OneOrMany) -> Result<Self, Self::Error> {
+        let mut globs = GlobSetBuilder::new();
+        for pattern in typed.items() {
+            let pattern = pattern.trim().replace('\\', "/");
+            let pattern = pattern.trim_end_matches('/');
+            let anywhere = if pattern.contains('/') { "" } else { "**/" };
+            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+            // A pattern that names a folder takes in all that it holds.
+            for below in ["", "/**"] {
+                let glob = format!("{anywhere}{pattern}{below}");
+                globs.add(GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build()?);
+            }
+        }
+        Ok(Self { typed: typed.items().to_vec(), globs: globs.build()? })
+    }
+}
+
+impl Patterns {
+    pub fn matches(&self, path: &str) -> bool {
+        self.globs.is_match(path)
+    }
+
+    /// Whether `other` is written as a special case of these, as `art/far/**` is of `art/**`.
+    pub fn surrounds(&self, other: &Self) -> bool {
+        let covers = |wide: &Self, narrow: &Self| narrow.typed.iter().all(|pattern| wide.matches(pattern));
+        covers(self, other) && !covers(other, self)
+    }
+}
+
+impl fmt::Display for Patterns {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\"{}\"", self.typed.join("\", \""))
+    }
+}

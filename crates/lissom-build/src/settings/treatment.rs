@@ -1,0 +1,132 @@
+//! What the rules add up to for one file.
+
+use super::Settings;
+use super::rule::{Rule, Subset};
+use crate::error::{Error, Result, list};
+use crate::{Target, astc};
+
+/// One of the outputs that a run makes from the same game.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flavour<'a> {
+    pub target: Option<Target>,
+    pub profile: Option<&'a str>,
+    /// The points by which a budget lowers floors.
+    pub quality_cut: f32,
+    /// How far a budget takes each image from its `scale` to its `min_scale`, from 0 to 1.
+    pub scale_cut: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Treatment<'a> {
+    pub skip: bool,
+    pub keep_path: bool,
+    pub quality: f32,
+    pub lossless: bool,
+    pub protect: bool,
+    pub premultiplied: Option<bool>,
+    pub scale: f32,
+    pub atlas: Option<&'a str>,
+    pub nine_slice: Option<[u32; 4]>,
+    /// With no blocks where ASTC is off.
+    pub astc: astc::Options,
+    pub premultiply: bool,
+    pub audio_kbps: Option<u32>,
+    pub subset: Option<&'a Subset>,
+}
+
+impl Settings {
+    fn rules_for<'a>(&'a self, path: &str, flavour: Flavour) -> impl DoubleEndedIterator<Item = &'a Rule> {
+        self.rules.iter().filter(move |rule| {
+            rule.target.is_none_or(|target| Some(target) == flavour.target)
+                && rule.profile.as_deref().is_none_or(|profile| Some(profile) == flavour.profile)
+                && rule.patterns.matches(path)
+        })
+    }
+
+    pub(crate) fn treatment(&self, path: &str, flavour: Flavour) -> Treatment<'_> {
+        let rules: Vec<_> = self.rules_for(path, flavour).rev().collect();
+        macro_rules! last {
+            ($key:ident) => {
+                rules.iter().find_map(|rule| rule.$key.as_ref())
+            };
+        }
+        let profile = flavour.profile.and_then(|name| self.profiles.get(name)).copied().unwrap_or_default();
+
+        let wanted = last!(quality).or(profile.quality.as_ref()).unwrap_or(&self.quality).0;
+        // A rule's own quality is a promise, which a budget breaks only where a rule allows.
+        let lowest = last!(min_quality).or(last!(quality)).or(self.min_quality.as_ref()).map_or(60.0, |quality| quality.0);
+        let quality = (wanted - flavour.quality_cut).max(lowest.min(wanted));
+        let scale = last!(scale).map_or(1.0, |scale| scale.0) * profile.scale.map_or(1.0, |scale| scale.0);
+        let min_scale = last!(min_scale).map_or(scale, |lowest| lowest.0.min(scale));
+        let lossless = last!(lossless) == Some(&true) || quality >= 100.0;
+
+        let choice = last!(astc);
+        let astc = astc::Options {
+            quality,
+            blocks: if lossless { Vec::new() } else { choice.map_or(&self.astc.blocks, |choice| &choice.blocks).clone() },
+            container: last!(container).copied().or(choice.and_then(|choice| choice.container)).unwrap_or(self.astc.container),
+            mipmaps: *last!(mipmaps).unwrap_or(&self.astc.mipmaps),
+        };
+        Treatment {
+            skip: last!(skip) == Some(&true),
+            keep_path: last!(keep_path) == Some(&true),
+            quality,
+            lossless,
+            protect: last!(protect) != Some(&false),
+            premultiplied: last!(premultiplied).copied(),
+            scale: scale + (min_scale - scale) * flavour.scale_cut,
+            atlas: last!(atlas).map_or(self.default_atlas.as_deref(), |atlas| atlas.0.as_deref()),
+            nine_slice: last!(nine_slice).copied(),
+            astc,
+            premultiply: *last!(premultiply).unwrap_or(&self.premultiply),
+            audio_kbps: last!(audio_kbps).or(profile.audio_kbps.as_ref()).or(self.audio_kbps.as_ref()).map(|kbps| kbps.0),
+            subset: last!(subset),
+        }
+    }
+
+    /// Fails where two rules give a file different atlases or scales, unless the later one is
+    /// plainly an exception to the earlier.
+    pub(crate) fn check_conflicts(&self, images: &[&str], flavour: Flavour) -> Result<()> {
+        let active: Vec<Vec<_>> = images.iter().map(|path| self.rules_for(path, flavour).map(std::ptr::from_ref).collect()).collect();
+        let files_of = |rule: &Rule| images.iter().zip(&active).filter(|(_, rules)| rules.contains(&std::ptr::from_ref(rule))).map(|(path, _)| *path).collect::<Vec<_>>();
+        let files: Vec<_> = self.rules.iter().map(files_of).collect();
+        for (position, later) in self.rules.iter().enumerate() {
+            for (earlier, earlier_files) in self.rules[..position].iter().zip(&files) {
+                let Some(key) = disagreement(earlier, later) else { continue };
+                let shared: Vec<_> = files[position].iter().filter(|path| earlier.patterns.matches(path) && !earlier_files.is_empty()).collect();
+                let narrower_build = (later.target.is_some() && earlier.target.is_none()) || (later.profile.is_some() && earlier.profile.is_none());
+                let fewer_files = shared.len() == files[position].len() && shared.len() < earlier_files.len();
+                if !(shared.is_empty() || narrower_build || fewer_files || earlier.patterns.surrounds(&later.patterns)) {
+                    return Err(Error::Settings(format!(
+                        "The rules for {} and {} give these files different values of `{key}`:{}\nPut the general rule first, and let the later one match only its exceptions.",
+                        earlier.patterns, later.patterns, list(shared.into_iter())
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a rule includes a file, or leaves it out.
+    pub(crate) fn includes(&self, path: &str) -> Option<bool> {
+        self.rules.iter().rev().find_map(|rule| rule.include.filter(|_| rule.patterns.matches(path)))
+    }
+
+    pub(crate) fn includes_anything(&self) -> bool {
+        self.rules.iter().any(|rule| rule.include == Some(true))
+    }
+
+    /// A warning for each rule that matches none of `paths`.
+    pub(crate) fn idle_rules<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let idle = self.rules.iter().filter(|rule| !paths.clone().any(|path| rule.patterns.matches(path)));
+        idle.map(|rule| format!("The rule for {} matches nothing. Patterns start from the game's folder.", rule.patterns)).collect()
+    }
+}
+
+fn disagreement(earlier: &Rule, later: &Rule) -> Option<&'static str> {
+    fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+        a.zip(b).is_some_and(|(a, b)| a != b)
+    }
+    let atlas = differ(earlier.atlas.as_ref(), later.atlas.as_ref()).then_some("atlas");
+    atlas.or(differ(earlier.scale, later.scale).then_some("scale"))
+}

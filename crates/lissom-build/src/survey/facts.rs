@@ -1,0 +1,97 @@
+//! What one reading of a file tells, whatever the settings.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use blake3::{Hash, Hasher};
+use serde::{Deserialize, Serialize};
+
+use super::mentions::{self, Mention};
+use crate::audio::{self, AudioFormat};
+use crate::error::{At, Result};
+use crate::image::{self, ImageFormat};
+use crate::scan::secrets;
+use crate::sheet::{self, Sheet};
+use crate::zip::zipped_len;
+
+/// A file is read in parts of this size, and recognised by its first.
+const PART_BYTES: u64 = 32 << 20;
+/// Larger files, such as bundles and archives, are not taken for keys.
+const MAX_KEY_BYTES: u64 = 64 << 10;
+
+/// What a file is: by its content wherever that can tell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Image { format: ImageFormat, size: [u32; 2] },
+    Sound(AudioFormat),
+    Json,
+    Font,
+    /// Its name promises one of the above, but it is this instead.
+    Impostor(String),
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    pub hash: Hash,
+    pub len: u64,
+    pub zipped_len: u64,
+    pub content: Content,
+    pub holds_private_key: bool,
+    pub sheet: Option<Sheet>,
+    pub mentions: Vec<Mention>,
+}
+
+/// A path's extension in lower case.
+pub(crate) fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Facts {
+    pub fn learn(file: &Path, path: &str, len: u64) -> Result<Self> {
+        let mut reader = File::open(file).at("read", file)?;
+        let mut next_part = |part: &mut Vec<u8>| {
+            part.clear();
+            reader.by_ref().take(PART_BYTES).read_to_end(part).at("read", file)
+        };
+        let mut part = Vec::with_capacity(len.min(PART_BYTES) as usize);
+        next_part(&mut part)?;
+
+        let extension = extension(path);
+        let content = recognise(&extension, &part);
+        let may_be_text = matches!(content, Content::Json | Content::Other);
+        let holds_private_key = may_be_text && len <= MAX_KEY_BYTES && secrets::holds_private_key(&part);
+        let sheet = may_be_text.then(|| sheet::recognise(path, &part)).flatten();
+        let mentions = if may_be_text { mentions::find(&extension, &part) } else { Vec::new() };
+
+        let (mut hasher, mut zipped) = (Hasher::new(), 0);
+        while !part.is_empty() {
+            hasher.update(&part);
+            zipped += zipped_len(&part);
+            next_part(&mut part)?;
+        }
+        Ok(Self { hash: hasher.finalize(), len: hasher.count(), zipped_len: zipped, content, holds_private_key, sheet, mentions })
+    }
+}
+
+fn recognise(extension: &str, bytes: &[u8]) -> Content {
+    if let Some(format) = ImageFormat::sniff(bytes) {
+        return Content::Image { format, size: image::measure(bytes).unwrap_or_default() };
+    }
+    if let Some(format) = audio::sniff(bytes) {
+        return Content::Sound(format);
+    }
+    match extension {
+        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" | "wav" | "json" if bytes.starts_with(b"version https://git-lfs") => {
+            Content::Impostor("a Git LFS pointer. Run `git lfs pull`".into())
+        }
+        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" => {
+            let what = if bytes.is_empty() { "empty" } else { "damaged, or in a format that Lissom does not read" };
+            Content::Impostor(format!("{what}. Export it again, or give it `skip = true`"))
+        }
+        "json" => Content::Json,
+        "ttf" | "otf" | "ttc" | "woff" | "woff2" => Content::Font,
+        _ => Content::Other,
+    }
+}

@@ -1,0 +1,155 @@
+//! Learns what each file is, and what the game's other files say about it.
+
+mod facts;
+mod index;
+mod mentions;
+mod names;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
+
+use self::facts::Facts;
+pub(crate) use self::facts::{Content, extension};
+use self::index::Index;
+pub(crate) use self::index::file_name;
+use self::mentions::{Claim, Mention};
+use crate::Progress;
+use crate::error::{At, Result};
+use crate::image::protect::DataKind;
+use crate::scan::{Listing, Source, secrets};
+use crate::settings::Settings;
+use crate::sheet::Sheet;
+use crate::store::{Blob, Cache, Stamps};
+
+/// A file of the game, with all that is known of it.
+pub(crate) struct Asset {
+    pub path: String,
+    pub relative: PathBuf,
+    pub blob: Blob,
+    pub executable: bool,
+    pub content: Content,
+    /// If it is a sheet: what it says, and which asset each of its pages is.
+    pub sheet: Option<(Sheet, Vec<Option<usize>>)>,
+    /// The sheets that have it as a page, each with the page's number.
+    pub page_of: Vec<(usize, usize)>,
+    /// The path of a file that holds its checksum.
+    pub pinned_by: Option<String>,
+    /// The path of a page or model that fetches it by its own path.
+    pub linked_from: Option<String>,
+    pub data: Option<DataKind>,
+    pub premultiplied: bool,
+}
+
+/// In a cache key an asset is its content, so identical files share their work.
+impl Serialize for Asset {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.blob.hash.serialize(serializer)
+    }
+}
+
+/// Takes the files out of `listing`, and notes there those that turn out to be private keys.
+pub(crate) fn survey(game: &Path, listing: &mut Listing, settings: &Settings, cache: &Cache, progress: &dyn Progress) -> Result<Vec<Asset>> {
+    let stamps = Stamps::load(cache, "source", game);
+    progress.start("Reading", listing.files.len() as u64);
+    let examine = |source: &Source| {
+        let file = game.join(&source.relative);
+        let about = file.metadata().at("read", &file)?;
+        let facts = stamps.get(&source.relative, &about, || Facts::learn(&file, &source.path, about.len()))?;
+        progress.advance(1);
+        Ok((facts, file, is_executable(&about)))
+    };
+    let examined: Vec<_> = listing.files.par_iter().map(examine).collect::<Result<_>>()?;
+    stamps.save(cache, listing.files.iter().map(|source| source.relative.as_path()))?;
+
+    let (mut assets, mut mentions) = (Vec::new(), Vec::new());
+    for (Source { path, relative }, (facts, file, executable)) in std::mem::take(&mut listing.files).into_iter().zip(examined) {
+        if facts.holds_private_key && settings.includes(&path) != Some(true) {
+            // The game cannot run without its code, so that stays.
+            if !matches!(extension(&path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py") {
+                listing.leave_out(path, secrets::PRIVATE_KEY);
+                continue;
+            }
+            listing.warnings.push(format!("{path} has a private key in its code, which every player can read. Take it out, or give the file `include = true`."));
+        }
+        mentions.push(facts.mentions);
+        assets.push(Asset {
+            path,
+            relative,
+            blob: Blob { file, hash: facts.hash, len: facts.len, zipped_len: facts.zipped_len },
+            executable,
+            content: facts.content,
+            sheet: facts.sheet.map(|sheet| (sheet, Vec::new())),
+            page_of: Vec::new(),
+            pinned_by: None,
+            linked_from: None,
+            data: None,
+            premultiplied: false,
+        });
+    }
+
+    let index = Index::new(assets.iter().map(|asset| asset.path.as_str()));
+    assets.par_iter_mut().filter(|asset| asset.is_image()).for_each(|asset| asset.data = names::data_kind(&asset.path, &index));
+    for (from, mentions) in mentions.iter().enumerate() {
+        apply_mentions(&mut assets, &index, from, mentions);
+        link_pages(&mut assets, &index, from);
+    }
+    Ok(assets)
+}
+
+impl Asset {
+    pub fn is_image(&self) -> bool {
+        matches!(self.content, Content::Image { .. })
+    }
+
+    /// The size that an image's header gives; zero for other files.
+    pub fn size(&self) -> [u32; 2] {
+        if let Content::Image { size, .. } = self.content { size } else { [0; 2] }
+    }
+
+    pub fn pixels(&self) -> u64 {
+        self.size().map(u64::from).iter().product()
+    }
+}
+
+fn apply_mentions(assets: &mut [Asset], index: &Index, from: usize, mentions: &[Mention]) {
+    for (name, claim) in mentions {
+        let from = assets[from].path.clone();
+        for target in index.resolve(&from, name) {
+            let target = &mut assets[target];
+            match claim {
+                Claim::Pinned => target.pinned_by = Some(from.clone()),
+                Claim::Linked => target.linked_from = Some(from.clone()),
+                Claim::Data(kind) => target.data = Some(*kind),
+            }
+        }
+    }
+}
+
+fn link_pages(assets: &mut [Asset], index: &Index, from: usize) {
+    let Some((sheet, _)) = assets[from].sheet.take() else { return };
+    let path = assets[from].path.clone();
+    let stem = file_name(&path).trim_end_matches(".txt").rsplit_once('.').map_or("", |(stem, _)| stem);
+    let mut pages = Vec::new();
+    for (number, page) in sheet.pages.iter().enumerate() {
+        // Sheets get renamed with their image, and then still hold its old name.
+        let namesakes = ["png", "webp", "jpg"].map(|extension| format!("{stem}.{extension}")).into_iter().filter(|_| sheet.pages.len() == 1);
+        let names = page.image.iter().flat_map(|name| [name.clone(), file_name(&name.replace('\\', "/")).to_owned()]).chain(namesakes);
+        let found = names.flat_map(|name| index.beside(&path, &name)).copied().find(|&target| assets[target].is_image());
+        if let Some(target) = found.map(|target| &mut assets[target]) {
+            target.page_of.push((from, number));
+            target.premultiplied |= page.premultiplied;
+            target.data = target.data.or(page.data.then_some(DataKind::SheetData));
+        }
+        pages.push(found);
+    }
+    assets[from].sheet = Some((sheet, pages));
+}
+
+fn is_executable(about: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::PermissionsExt::mode(&about.permissions()) & 0o100 != 0;
+    #[cfg(not(unix))]
+    return about.is_dir();
+}

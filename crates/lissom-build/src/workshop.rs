@@ -1,0 +1,123 @@
+//! Runs jobs on every core, once each, within a memory budget.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex, OnceLock};
+
+use blake3::Hash;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::store::{Blob, Cache, key};
+use crate::{Fault, Progress};
+
+/// Jobs that run together may expect to use this much for each thread. A larger one runs alone.
+const MEMORY_BYTES_PER_THREAD: u64 = 300 << 20;
+
+/// Work whose result depends on nothing but what it serialises as.
+pub(crate) trait Job: Serialize + Sync {
+    type Record: Clone + Send + Sync + Serialize + DeserializeOwned;
+
+    /// What the job found, and the bytes that it made, if any.
+    fn run(&self) -> Result<(Self::Record, Vec<u8>), Failure>;
+
+    fn effort(&self) -> Effort;
+}
+
+/// A rough forecast, for the order of work and the time left.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub micros: u64,
+    pub memory_bytes: u64,
+}
+
+/// Why a job has no result.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub(crate) enum Failure {
+    /// The build goes on without it.
+    File(#[from] Fault),
+    /// The build stops.
+    Build(#[from] Error),
+}
+
+pub(crate) type Done<J> = Result<(<J as Job>::Record, Blob), Fault>;
+
+pub(crate) struct Workshop<'a> {
+    pub pool: &'a ThreadPool,
+    pub cache: &'a Cache,
+    pub progress: &'a dyn Progress,
+}
+
+/// The jobs not yet started, the longest last, and the memory of those under way.
+struct Queue<'a, J> {
+    waiting: Vec<(Hash, &'a J, Effort)>,
+    memory_bytes: u64,
+}
+
+impl Workshop<'_> {
+    /// The result of each job, from the cache where it is there.
+    pub fn run<J: Job>(&self, stage: &str, jobs: &[J]) -> Result<Vec<Done<J>>> {
+        let keys: Vec<_> = self.pool.install(|| jobs.par_iter().map(|job| key(&(std::any::type_name::<J>(), job))).collect());
+        let distinct: FxHashMap<_, _> = keys.iter().copied().zip(jobs).collect();
+        let look_up = |(&key, _)| {
+            let found = self.cache.get::<Result<J::Record, Fault>>(key);
+            (key, found.map_or_else(OnceLock::new, |(record, blob)| OnceLock::from(record.map(|record| (record, blob)))))
+        };
+        let results: FxHashMap<_, _> = self.pool.install(|| distinct.par_iter().map(look_up).collect());
+
+        let missing = distinct.into_iter().filter(|(key, _)| results[key].get().is_none());
+        let mut waiting: Vec<_> = missing.map(|(key, job)| (key, job, job.effort())).collect();
+        waiting.sort_by_key(|(_, _, effort)| effort.micros);
+        self.progress.start(stage, waiting.iter().map(|(_, _, effort)| effort.micros).sum());
+        let (queue, freed) = (Mutex::new(Queue { waiting, memory_bytes: 0 }), Condvar::new());
+
+        // Threads outside the pool wait for memory, as a thread inside may be holding some.
+        let feed = || {
+            while let Some((key, job, effort)) = self.take(&queue, &freed) {
+                let done = self.pool.install(|| self.make(key, job));
+                let mut queue = queue.lock().expect("no panic under the lock");
+                queue.memory_bytes -= effort.memory_bytes;
+                freed.notify_all();
+                let done = done.inspect_err(|_| queue.waiting.clear())?;
+                results[&key].get_or_init(|| done);
+                self.progress.advance(effort.micros);
+            }
+            Ok::<_, Error>(())
+        };
+        std::thread::scope(|scope| {
+            let feeders: Vec<_> = (0..self.pool.current_num_threads()).map(|_| scope.spawn(feed)).collect();
+            feeders.into_iter().try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
+        })?;
+        Ok(keys.iter().map(|key| results[key].get().expect("every job ran").clone()).collect())
+    }
+
+    /// The longest job that fits in memory, as soon as one does.
+    fn take<'a, J>(&self, queue: &Mutex<Queue<'a, J>>, freed: &Condvar) -> Option<(Hash, &'a J, Effort)> {
+        let budget = MEMORY_BYTES_PER_THREAD * self.pool.current_num_threads() as u64;
+        let mut queue = queue.lock().expect("no panic under the lock");
+        while !queue.waiting.is_empty() {
+            let in_use = queue.memory_bytes;
+            if let Some(next) = queue.waiting.iter().rposition(|(_, _, effort)| in_use == 0 || in_use + effort.memory_bytes <= budget) {
+                queue.memory_bytes += queue.waiting[next].2.memory_bytes;
+                return Some(queue.waiting.remove(next));
+            }
+            queue = freed.wait(queue).expect("no panic under the lock");
+        }
+        None
+    }
+
+    fn make<J: Job>(&self, key: Hash, job: &J) -> Result<Done<J>> {
+        let tripped = |_| Err(Fault::damaged("a decoder gave up on it").into());
+        let (record, payload) = match catch_unwind(AssertUnwindSafe(|| job.run())).unwrap_or_else(tripped) {
+            Ok((record, payload)) => (Ok(record), payload),
+            Err(Failure::File(fault)) => (Err(fault), Vec::new()),
+            Err(Failure::Build(error)) => return Err(error),
+        };
+        let blob = self.cache.put(key, &record, &payload)?;
+        Ok(record.map(|record| (record, blob)))
+    }
+}

@@ -1,0 +1,160 @@
+//! The command line, and its translation into a request.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+use clap::{Args, Parser};
+use lissom_build::astc::{Block, Container, Preset};
+use lissom_build::settings::{self, Quality, Settings};
+use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target};
+
+/// Makes games small to download and light to run.
+#[derive(Parser)]
+#[command(name = "lissom", version)]
+pub enum Command {
+    /// Give every file of a game its smallest form that passes the quality floor
+    #[command(after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB")]
+    Build(Build),
+    /// Write each image as ASTC, in the largest blocks that pass
+    #[command(after_help = "Example:\n  lissom astc art -o textures --preset cocos")]
+    Astc(Astc),
+    /// Fail if a build is over a budget, and show what grew
+    #[command(after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json")]
+    Check(Check),
+    /// Write a commented lissom.toml
+    Init {
+        /// Where to write it
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
+}
+
+/// What every command that runs the pipeline takes.
+#[derive(Args)]
+pub struct Common {
+    /// The folder to read, which is never written to
+    #[arg(value_name = "GAME")]
+    game: PathBuf,
+    /// The folder to write
+    #[arg(short, long, value_name = "OUT")]
+    out: PathBuf,
+    /// The lowest score that an image may have, where no rule says otherwise [default: 80]
+    #[arg(short, long, value_name = "N")]
+    quality: Option<Quality>,
+    /// Profiles of lissom.toml to build, each into a folder of its own if there are several
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    profile: Vec<String>,
+    /// The settings file [default: lissom.toml in GAME, or else in the current folder]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The report's folder [default: OUT-report]
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// The cache's folder [default: lissom in your cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// The size that the cache is trimmed to [default: 2GB]
+    #[arg(long, value_name = "SIZE")]
+    cache_size: Option<ByteSize>,
+    /// The number of threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Fail on a warning, such as a damaged file, and write nothing
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    common: Common,
+    /// web, mobile or minigame: allows new formats, atlases and scaling, loaded through a manifest
+    #[arg(short, long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// The most that one device may download. Lowers the floor, then scales, until it fits
+    #[arg(long, value_name = "SIZE")]
+    budget: Option<ByteSize>,
+}
+
+#[derive(Args)]
+pub struct Astc {
+    #[command(flatten)]
+    common: Common,
+    /// The block sizes and container of an engine: cocos, unity, three, phaser or pixi
+    #[arg(long, value_name = "ENGINE")]
+    preset: Option<Preset>,
+    /// The block sizes to choose from, such as 4x4,6x6 [default: all 14]
+    #[arg(long, value_name = "SIZES", value_delimiter = ',')]
+    blocks: Vec<Block>,
+    /// astc, ktx or ktx2 [default: astc]
+    #[arg(long)]
+    container: Option<Container>,
+    /// Add mipmaps
+    #[arg(long)]
+    mipmaps: bool,
+    /// Multiply colour by alpha
+    #[arg(long)]
+    premultiply: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A report.json, its folder, or the output that it lies beside
+    pub report: PathBuf,
+    /// The most that one device may download
+    #[arg(long, value_name = "SIZE")]
+    pub budget: Option<ByteSize>,
+    /// The most GPU memory that all textures together may take
+    #[arg(long, value_name = "SIZE")]
+    pub gpu_budget: Option<ByteSize>,
+    /// An earlier report to compare with
+    #[arg(long, value_name = "REPORT")]
+    pub since: Option<PathBuf>,
+}
+
+impl Common {
+    fn request(self, goal: Goal) -> anyhow::Result<Request> {
+        let found = || [self.game.join(settings::FILE_NAME), settings::FILE_NAME.into()].into_iter().find(|path| path.is_file());
+        let mut settings = self.config.or_else(found).map(|path| Settings::load(&path)).transpose()?.unwrap_or_default();
+        if let Some(quality) = self.quality {
+            settings.quality = quality;
+            settings.profiles.values_mut().for_each(|profile| profile.quality = None);
+        }
+        Ok(Request {
+            game: self.game,
+            out: self.out,
+            goal,
+            settings,
+            profiles: self.profile,
+            report: self.report,
+            cache: self.cache,
+            cache_bytes: self.cache_size.map_or(DEFAULT_CACHE_BYTES, |size| size.0),
+            jobs: self.jobs,
+            strict: self.strict,
+        })
+    }
+}
+
+impl Build {
+    pub fn request(self) -> anyhow::Result<Request> {
+        self.common.request(Goal::Game { targets: self.target, budget_bytes: self.budget.map(|size| size.0) })
+    }
+}
+
+impl Astc {
+    pub fn request(self) -> anyhow::Result<Request> {
+        let mut request = self.common.request(Goal::Astc)?;
+        let options = &mut request.settings.astc;
+        if let Some(preset) = self.preset {
+            (options.blocks, options.container) = (preset.blocks(), preset.container());
+        }
+        if !self.blocks.is_empty() {
+            options.blocks = self.blocks;
+        }
+        options.container = self.container.unwrap_or(options.container);
+        options.mipmaps = self.mipmaps;
+        request.settings.premultiply = self.premultiply;
+        Ok(request)
+    }
+}
