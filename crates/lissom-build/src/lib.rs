@@ -6,6 +6,7 @@ pub mod grid;
 pub mod judge;
 pub mod lab;
 mod quantise;
+pub mod sheet;
 mod simd;
 
 pub use fault::Fault;
