@@ -1,2 +1,27 @@
-//! Entry point.
-fn main() {}
+//! The project's chores: `cargo xtask test` and `cargo xtask bench NAME [INPUT…]`.
+
+mod setup;
+mod shell;
+mod test;
+
+use anyhow::{Result, bail};
+
+use crate::shell::{cargo, run};
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
+        Some(("test", [])) => test::all(),
+        Some(("bench", arguments)) => bench(arguments),
+        _ => bail!("usage: cargo xtask test | cargo xtask bench NAME [INPUT…]"),
+    }
+}
+
+fn bench(arguments: &[String]) -> Result<()> {
+    setup::debian(&[("pngquant", "pngquant")])?;
+    setup::node_modules()?;
+    run(&mut cargo("build --release --package lissom-cli --package lissom-bench"))?;
+    // Inputs are named from where the user stands.
+    let mut bench = std::process::Command::new(shell::target().join("release/lissom-bench"));
+    run(bench.args(arguments))
+}

@@ -41,8 +41,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 fn advice(cause: &io::Error) -> &'static str {
     match cause.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => " Free some space and build again: finished work is kept.",
-        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => " Check its permissions, or choose another place.",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            " Free some space and build again: finished work is kept."
+        }
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+            " Check its permissions, or choose another place."
+        }
         io::ErrorKind::NotFound => " Check the path.",
         _ => "",
     }

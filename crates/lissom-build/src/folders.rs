@@ -27,18 +27,23 @@ impl Folders {
         let is_apart = |folder: &PathBuf| !overlap(folder, &game) && !overlap(folder, &out);
         let report = match &request.report {
             Some(folder) => resolve(folder)?,
-            None => Some(resolve(&default_report(&out))?).filter(is_apart).unwrap_or_else(|| record_folder(&out).join("report")),
+            None => Some(resolve(&default_report(&out))?)
+                .filter(is_apart)
+                .unwrap_or_else(|| record_folder(&out).join("report")),
         };
         let cache = match &request.cache {
             Some(folder) => resolve(folder)?,
             None => {
-                let users = dirs::cache_dir().and_then(|folder| resolve(&folder.join("lissom")).ok());
+                let users =
+                    dirs::cache_dir().and_then(|folder| resolve(&folder.join("lissom")).ok());
                 users.filter(is_apart).unwrap_or_else(|| record_folder(&out).join("cache"))
             }
         };
 
         let refuse = |message: String| Err(Error::Folders(message));
-        if let Some(file) = [&game, &out, &report, &cache].into_iter().find(|folder| folder.is_file()) {
+        if let Some(file) =
+            [&game, &out, &report, &cache].into_iter().find(|folder| folder.is_file())
+        {
             return refuse(format!("{} is a file. Name a folder.", file.display()));
         }
         if overlap(&game, &out) {
@@ -50,8 +55,14 @@ impl Folders {
         }
         for (name, folder) in [("report", &report), ("cache", &cache)] {
             for (outer_name, outer) in [("game's folder", &game), ("output", &out)] {
-                if folder.starts_with(outer) || ["entries", "pictures"].iter().any(|own| outer.starts_with(folder.join(own))) {
-                    return refuse(format!("The {name} {} overlaps the {outer_name} {}. Give --{name} a folder outside it.", folder.display(), outer.display()));
+                if folder.starts_with(outer)
+                    || ["entries", "pictures"].iter().any(|own| outer.starts_with(folder.join(own)))
+                {
+                    return refuse(format!(
+                        "The {name} {} overlaps the {outer_name} {}. Give --{name} a folder outside it.",
+                        folder.display(),
+                        outer.display()
+                    ));
                 }
             }
         }

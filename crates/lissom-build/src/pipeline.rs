@@ -87,10 +87,15 @@ impl Request {
             let distinct: std::collections::BTreeSet<_> = choices.map(Some).collect();
             if distinct.is_empty() { vec![None] } else { distinct.into_iter().collect() }
         }
-        self.profiles.iter().try_for_each(|name| self.settings.check_profile(name)).map_err(Error::Settings)?;
+        self.profiles
+            .iter()
+            .try_for_each(|name| self.settings.check_profile(name))
+            .map_err(Error::Settings)?;
         let targets = if let Goal::Game { targets, .. } = &self.goal { &targets[..] } else { &[] };
         let profiles = each(self.profiles.iter().map(String::as_str));
-        let with = |target| profiles.iter().map(move |&profile| Flavour { target, profile, ..Flavour::default() });
+        let with = |target| {
+            profiles.iter().map(move |&profile| Flavour { target, profile, ..Flavour::default() })
+        };
         Ok(each(targets.iter().copied()).into_iter().flat_map(with).collect())
     }
 }
@@ -99,51 +104,98 @@ impl Request {
 pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
     let folders = Folders::of(request)?;
     let flavours = request.flavours()?;
-    let names: Vec<_> = flavours.iter().map(|flavour| edition::name(&request.goal, flavour.target, flavour.profile)).collect();
-    let subfolders: Vec<_> = names.iter().map(|name| Path::new(if names.len() > 1 { name } else { "" })).collect();
-    subfolders.iter().try_for_each(|subfolder| report::check_folder(&folders.report.join(subfolder)))?;
+    let names: Vec<_> = flavours
+        .iter()
+        .map(|flavour| edition::name(&request.goal, flavour.target, flavour.profile))
+        .collect();
+    let subfolders: Vec<_> = names
+        .iter()
+        .map(|name| Path::new(if names.len() > 1 { name.as_str() } else { "" }))
+        .collect();
+    subfolders
+        .iter()
+        .try_for_each(|subfolder| report::check_folder(&folders.report.join(subfolder)))?;
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(request.jobs.map_or(0, usize::from));
-    let pool = threads.build().map_err(std::io::Error::other).at("start threads for", &folders.game)?;
+    let pool =
+        threads.build().map_err(std::io::Error::other).at("start threads for", &folders.game)?;
     let cache = Cache::open(&folders.cache)?;
     let mut listing = scan(&folders.game, &request.settings)?;
-    let assets = pool.install(|| survey(&folders.game, &mut listing, &request.settings, &cache, progress))?;
-    let paths = assets.iter().map(|asset| asset.path.as_str()).chain(listing.left_out.iter().map(|file| file.path.as_str()));
+    let assets =
+        pool.install(|| survey(&folders.game, &mut listing, &request.settings, &cache, progress))?;
+    let paths = assets
+        .iter()
+        .map(|asset| asset.path.as_str())
+        .chain(listing.left_out.iter().map(|file| file.path.as_str()));
     listing.warnings.extend(request.settings.idle_rules(paths));
 
-    let materials = Materials { assets: &assets, settings: &request.settings, workshop: Workshop { pool: &pool, cache: &cache, progress } };
+    let materials = Materials {
+        assets: &assets,
+        settings: &request.settings,
+        workshop: Workshop { pool: &pool, cache: &cache, progress },
+    };
     let make = |(&flavour, name): (&Flavour, &String)| {
         let mut edition = match request.goal {
-            Goal::Game { budget_bytes: Some(bytes), .. } => budget::fit(&materials, &request.goal, flavour, bytes),
+            Goal::Game { budget_bytes: Some(bytes), .. } => {
+                budget::fit(&materials, &request.goal, flavour, bytes)
+            }
             _ => materials.edition(&request.goal, flavour),
         }?;
         let report = &mut edition.report;
-        (report.game, report.target) = (folders.game.file_name().unwrap_or_default().display().to_string(), name.clone());
+        (report.game, report.target) =
+            (folders.game.file_name().unwrap_or_default().display().to_string(), name.clone());
         report.left_out.extend(listing.left_out.iter().cloned());
         report.warnings.splice(..0, listing.warnings.iter().cloned());
-        if request.strict && !report.warnings.is_empty() { Err(Error::Strict(edition.report.warnings)) } else { Ok(edition) }
+        if request.strict && !report.warnings.is_empty() {
+            Err(Error::Strict(edition.report.warnings))
+        } else {
+            Ok(edition)
+        }
     };
     let editions = flavours.iter().zip(&names).map(make).collect::<Result<Vec<_>>>();
 
     progress.start("Writing", 0);
-    let keeps_folders = matches!(request.goal, Goal::Game { ref targets, .. } if targets.is_empty());
+    let keeps_folders =
+        matches!(request.goal, Goal::Game { ref targets, .. } if targets.is_empty());
     listing.empty_folders.retain(|_| keeps_folders);
-    let built = editions.and_then(|editions| pool.install(|| write(editions, &subfolders, &listing, &folders, &cache)));
+    let built = editions.and_then(|editions| {
+        pool.install(|| write(editions, &subfolders, &listing, &folders, &cache))
+    });
     cache.trim(request.cache_bytes);
     built
 }
 
-fn write(editions: Vec<Edition>, subfolders: &[&Path], listing: &Listing, folders: &Folders, cache: &Cache) -> Result<Vec<Built>> {
+fn write(
+    editions: Vec<Edition>,
+    subfolders: &[&Path],
+    listing: &Listing,
+    folders: &Folders,
+    cache: &Cache,
+) -> Result<Vec<Built>> {
     let (mut files, mut empty_folders, mut built) = (Vec::new(), Vec::new(), Vec::new());
     for (edition, subfolder) in editions.into_iter().zip(subfolders) {
-        files.extend(edition.files.into_iter().map(|file| OutputFile { relative: subfolder.join(&file.relative), ..file }));
+        files.extend(
+            edition
+                .files
+                .into_iter()
+                .map(|file| OutputFile { relative: subfolder.join(&file.relative), ..file }),
+        );
         empty_folders.extend(listing.empty_folders.iter().map(|folder| subfolder.join(folder)));
-        built.push(Built { out: folders.out.join(subfolder), report_folder: folders.report.join(subfolder), report: edition.report });
+        built.push(Built {
+            out: folders.out.join(subfolder),
+            report_folder: folders.report.join(subfolder),
+            report: edition.report,
+        });
     }
     let mut output = Output::open(&folders.out)?;
     let edited = output.update(cache, &files, &empty_folders)?;
     for Built { out, report_folder, report } in &mut built {
-        let stays = |path: &PathBuf| format!("{} is no longer part of the build, but it was edited, so it stays.", folders.out.join(path).display());
+        let stays = |path: &PathBuf| {
+            format!(
+                "{} is no longer part of the build, but it was edited, so it stays.",
+                folders.out.join(path).display()
+            )
+        };
         report.notes.extend(edited.iter().map(stays));
         report::write(report, report_folder, &folders.game, out)?;
     }

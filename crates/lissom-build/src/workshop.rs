@@ -61,13 +61,21 @@ struct Queue<'a, J> {
 impl Workshop<'_> {
     /// The result of each job, from the cache where it is there.
     pub fn run<J: Job>(&self, stage: &str, jobs: &[J]) -> Result<Vec<Done<J>>> {
-        let keys: Vec<_> = self.pool.install(|| jobs.par_iter().map(|job| key(&(std::any::type_name::<J>(), job))).collect());
+        let keys: Vec<_> = self.pool.install(|| {
+            jobs.par_iter().map(|job| key(&(std::any::type_name::<J>(), job))).collect()
+        });
         let distinct: FxHashMap<_, _> = keys.iter().copied().zip(jobs).collect();
         let look_up = |(&key, _)| {
             let found = self.cache.get::<Result<J::Record, Fault>>(key);
-            (key, found.map_or_else(OnceLock::new, |(record, blob)| OnceLock::from(record.map(|record| (record, blob)))))
+            (
+                key,
+                found.map_or_else(OnceLock::new, |(record, blob)| {
+                    OnceLock::from(record.map(|record| (record, blob)))
+                }),
+            )
         };
-        let results: FxHashMap<_, _> = self.pool.install(|| distinct.par_iter().map(look_up).collect());
+        let results: FxHashMap<_, _> =
+            self.pool.install(|| distinct.par_iter().map(look_up).collect());
 
         let missing = distinct.into_iter().filter(|(key, _)| results[key].get().is_none());
         let mut waiting: Vec<_> = missing.map(|(key, job)| (key, job, job.effort())).collect();
@@ -89,19 +97,30 @@ impl Workshop<'_> {
             Ok::<_, Error>(())
         };
         std::thread::scope(|scope| {
-            let feeders: Vec<_> = (0..self.pool.current_num_threads()).map(|_| scope.spawn(feed)).collect();
-            feeders.into_iter().try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
+            let feeders: Vec<_> =
+                (0..self.pool.current_num_threads()).map(|_| scope.spawn(feed)).collect();
+            feeders
+                .into_iter()
+                .try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
         })?;
         Ok(keys.iter().map(|key| results[key].get().expect("every job ran").clone()).collect())
     }
 
     /// The longest job that fits in memory, as soon as one does.
-    fn take<'a, J>(&self, queue: &Mutex<Queue<'a, J>>, freed: &Condvar) -> Option<(Hash, &'a J, Effort)> {
+    fn take<'a, J>(
+        &self,
+        queue: &Mutex<Queue<'a, J>>,
+        freed: &Condvar,
+    ) -> Option<(Hash, &'a J, Effort)> {
         let budget = MEMORY_BYTES_PER_THREAD * self.pool.current_num_threads() as u64;
         let mut queue = queue.lock().expect("no panic under the lock");
         while !queue.waiting.is_empty() {
             let in_use = queue.memory_bytes;
-            if let Some(next) = queue.waiting.iter().rposition(|(_, _, effort)| in_use == 0 || in_use + effort.memory_bytes <= budget) {
+            if let Some(next) = queue
+                .waiting
+                .iter()
+                .rposition(|(_, _, effort)| in_use == 0 || in_use + effort.memory_bytes <= budget)
+            {
                 queue.memory_bytes += queue.waiting[next].2.memory_bytes;
                 return Some(queue.waiting.remove(next));
             }
@@ -112,11 +131,12 @@ impl Workshop<'_> {
 
     fn make<J: Job>(&self, key: Hash, job: &J) -> Result<Done<J>> {
         let tripped = |_| Err(Fault::damaged("a decoder gave up on it").into());
-        let (record, payload) = match catch_unwind(AssertUnwindSafe(|| job.run())).unwrap_or_else(tripped) {
-            Ok((record, payload)) => (Ok(record), payload),
-            Err(Failure::File(fault)) => (Err(fault), Vec::new()),
-            Err(Failure::Build(error)) => return Err(error),
-        };
+        let (record, payload) =
+            match catch_unwind(AssertUnwindSafe(|| job.run())).unwrap_or_else(tripped) {
+                Ok((record, payload)) => (Ok(record), payload),
+                Err(Failure::File(fault)) => (Err(fault), Vec::new()),
+                Err(Failure::Build(error)) => return Err(error),
+            };
         let blob = self.cache.put(key, &record, &payload)?;
         Ok(record.map(|record| (record, blob)))
     }

@@ -14,13 +14,17 @@ use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target};
 #[command(name = "lissom", version)]
 pub enum Command {
     /// Give every file of a game its smallest form that passes the quality floor
-    #[command(after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB")]
+    #[command(
+        after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB"
+    )]
     Build(Build),
     /// Write each image as ASTC, in the largest blocks that pass
     #[command(after_help = "Example:\n  lissom astc art -o textures --preset cocos")]
     Astc(Astc),
     /// Fail if a build is over a budget, and show what grew
-    #[command(after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json")]
+    #[command(
+        after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json"
+    )]
     Check(Check),
     /// Write a commented lissom.toml
     Init {
@@ -115,8 +119,17 @@ pub struct Check {
 
 impl Common {
     fn request(self, goal: Goal) -> anyhow::Result<Request> {
-        let found = || [self.game.join(settings::FILE_NAME), settings::FILE_NAME.into()].into_iter().find(|path| path.is_file());
-        let mut settings = self.config.or_else(found).map(|path| Settings::load(&path)).transpose()?.unwrap_or_default();
+        let found = || {
+            [self.game.join(settings::FILE_NAME), settings::FILE_NAME.into()]
+                .into_iter()
+                .find(|path| path.is_file())
+        };
+        let mut settings = self
+            .config
+            .or_else(found)
+            .map(|path| Settings::load(&path))
+            .transpose()?
+            .unwrap_or_default();
         if let Some(quality) = self.quality {
             settings.quality = quality;
             settings.profiles.values_mut().for_each(|profile| profile.quality = None);
@@ -138,7 +151,10 @@ impl Common {
 
 impl Build {
     pub fn request(self) -> anyhow::Result<Request> {
-        self.common.request(Goal::Game { targets: self.target, budget_bytes: self.budget.map(|size| size.0) })
+        self.common.request(Goal::Game {
+            targets: self.target,
+            budget_bytes: self.budget.map(|size| size.0),
+        })
     }
 }
 

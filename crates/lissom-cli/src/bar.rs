@@ -15,8 +15,13 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{msg:14} {wide_bar:.cyan/dim} {percent:>3}%  {eta:>3} left").expect("a valid template");
-        let bar = ProgressBar::new(0).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear);
+        let style = ProgressStyle::with_template(
+            "{msg:14} {wide_bar:.cyan/dim} {percent:>3}%  {eta:>3} left",
+        )
+        .expect("a valid template");
+        let bar = ProgressBar::new(0)
+            .with_style(style.progress_chars("━╸─"))
+            .with_finish(ProgressFinish::AndClear);
         Self { bar, logged: Mutex::new(Instant::now()) }
     }
 }
@@ -31,7 +36,10 @@ impl Progress for Bar {
     fn advance(&self, work: u64) {
         let bar = &self.bar;
         bar.inc(work);
-        if bar.is_hidden() && let Ok(mut logged) = self.logged.try_lock() && logged.elapsed() > LOG_INTERVAL {
+        if bar.is_hidden()
+            && let Ok(mut logged) = self.logged.try_lock()
+            && logged.elapsed() > LOG_INTERVAL
+        {
             *logged = Instant::now();
             let percent = bar.position() * 100 / bar.length().unwrap_or(0).max(1);
             eprintln!("{}: {percent}%, {} left", bar.message(), HumanDuration(bar.eta()));

@@ -10,17 +10,25 @@ const MAX_LISTED: usize = 20;
 pub fn run(check: &Check) -> anyhow::Result<()> {
     let report = Report::load(&check.report)?;
     let earlier = check.since.as_deref().map(Report::load).transpose()?;
-    let measures: [(_, _, fn(&Report) -> u64); 2] =
-        [("Download", check.budget, Report::download_bytes), ("GPU memory", check.gpu_budget, |report| report.totals.gpu_after)];
+    let measures: [(_, _, fn(&Report) -> u64); 2] = [
+        ("Download", check.budget, Report::download_bytes),
+        ("GPU memory", check.gpu_budget, |report| report.totals.gpu_after),
+    ];
 
     let mut failures = Vec::new();
     for (name, budget, measure) in measures {
         let bytes = measure(&report);
         let of = budget.map(|budget| format!(" of {}", size(budget.0))).unwrap_or_default();
-        let change = earlier.as_ref().map(measure).map(|was| format!(" ({}{})", if bytes < was { '-' } else { '+' }, size(bytes.abs_diff(was))));
+        let change = earlier.as_ref().map(measure).map(|was| {
+            format!(" ({}{})", if bytes < was { '-' } else { '+' }, size(bytes.abs_diff(was)))
+        });
         say(&format!("{name:12}{}{of}{}", size(bytes), change.unwrap_or_default()));
         if let Some(budget) = budget.filter(|budget| bytes > budget.0) {
-            failures.push(format!("{name} is {} over its budget of {}.", size(bytes - budget.0), size(budget.0)));
+            failures.push(format!(
+                "{name} is {} over its budget of {}.",
+                size(bytes - budget.0),
+                size(budget.0)
+            ));
         }
     }
 
@@ -28,10 +36,19 @@ pub fn run(check: &Check) -> anyhow::Result<()> {
     if earlier.is_some() || !failures.is_empty() {
         let grown = report.growth_since(earlier.as_ref().unwrap_or(&Report::default()));
         let title = if earlier.is_some() { "What grew" } else { "Largest files" };
-        say(&if grown.is_empty() { "\nNothing grew.".to_owned() } else { format!("\n{:>10}{:>12}  {title}", "download", "GPU memory") });
+        say(&if grown.is_empty() {
+            "\nNothing grew.".to_owned()
+        } else {
+            format!("\n{:>10}{:>12}  {title}", "download", "GPU memory")
+        });
         for file in grown.iter().take(MAX_LISTED) {
             let new = if file.is_new && earlier.is_some() { " (new)" } else { "" };
-            say(&format!("{:>10}{:>12}  {}{new}", size(file.download_bytes), size(file.gpu_bytes), printable(&file.source)));
+            say(&format!(
+                "{:>10}{:>12}  {}{new}",
+                size(file.download_bytes),
+                size(file.gpu_bytes),
+                printable(&file.source)
+            ));
         }
         if grown.len() > MAX_LISTED {
             say(&format!("{:24}and {} more", "", grown.len() - MAX_LISTED));

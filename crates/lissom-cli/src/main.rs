@@ -27,7 +27,11 @@ fn main() -> ExitCode {
     };
     finished.map_or_else(
         |error| {
-            eprintln!("{} {}", style("error:").for_stderr().red().bold(), printable(&format!("{error:#}")));
+            eprintln!(
+                "{} {}",
+                style("error:").for_stderr().red().bold(),
+                printable(&format!("{error:#}"))
+            );
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -42,8 +46,14 @@ fn run(request: &Request) -> anyhow::Result<()> {
 
 fn init(folder: &Path) -> anyhow::Result<()> {
     let path = folder.join(FILE_NAME);
-    anyhow::ensure!(!path.exists(), "{} exists already. Edit it, or remove it first.", path.display());
-    File::create_new(&path).and_then(|mut file| file.write_all(STARTER.as_bytes())).with_context(|| format!("cannot write {}", path.display()))?;
+    anyhow::ensure!(
+        !path.exists(),
+        "{} exists already. Edit it, or remove it first.",
+        path.display()
+    );
+    File::create_new(&path)
+        .and_then(|mut file| file.write_all(STARTER.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))?;
     say(&format!("Wrote {}.", path.display()));
     Ok(())
 }

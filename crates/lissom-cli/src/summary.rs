@@ -13,25 +13,46 @@ pub fn print(Built { out, report_folder, report }: &Built) {
     for warning in listed(report.warnings.iter().cloned()) {
         eprintln!("{} {warning}", style("warning:").for_stderr().yellow().bold());
     }
-    listed(report.left_out.iter().map(|file| format!("Left out {}: {}", file.path, file.reason))).for_each(|line| say(&line));
+    listed(report.left_out.iter().map(|file| format!("Left out {}: {}", file.path, file.reason)))
+        .for_each(|line| say(&line));
     listed(report.notes.iter().cloned()).for_each(|note| say(&note));
 
-    let heading = columns(&report.target, ["files", "before", "after", "saved", "zipped before", "zipped after"].map(String::from));
+    let heading = columns(
+        &report.target,
+        ["files", "before", "after", "saved", "zipped before", "zipped after"].map(String::from),
+    );
     say(&format!("\n{}", style(heading).dim()));
     report.kinds.iter().for_each(|kind| say(&row(&kind.kind.to_string(), &kind.totals)));
     if report.manifest_bytes > 0 {
-        say(&columns("manifest", ["", "", &size(report.manifest_bytes), "", "", &size(report.manifest_zipped)].map(String::from)));
+        say(&columns(
+            "manifest",
+            ["", "", &size(report.manifest_bytes), "", "", &size(report.manifest_zipped)]
+                .map(String::from),
+        ));
     }
     say(&format!("{}\n", style(row("total", &report.totals)).bold()));
 
-    let lowest = report.files.iter().filter_map(|file| Some((file.score?, &file.source))).min_by(|a, b| a.0.total_cmp(&b.0));
+    let lowest = report
+        .files
+        .iter()
+        .filter_map(|file| Some((file.score?, &file.source)))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
     let Totals { gpu_before, gpu_after, .. } = report.totals;
     let here = std::env::current_dir().unwrap_or_default();
-    let near = |path: &std::path::Path| path.strip_prefix(&here).unwrap_or(path).components().as_path().display().to_string();
+    let near = |path: &std::path::Path| {
+        path.strip_prefix(&here).unwrap_or(path).components().as_path().display().to_string()
+    };
     let lines = [
         ("Lowest score", lowest.map(|(score, source)| format!("{score:.1}, {source}"))),
-        ("With ASTC", report.download_with_astc.map(|bytes| format!("{} to download", size(bytes)))),
-        ("GPU memory", (gpu_after != gpu_before).then(|| format!("{}, from {}", size(gpu_after), size(gpu_before)))),
+        (
+            "With ASTC",
+            report.download_with_astc.map(|bytes| format!("{} to download", size(bytes))),
+        ),
+        (
+            "GPU memory",
+            (gpu_after != gpu_before)
+                .then(|| format!("{}, from {}", size(gpu_after), size(gpu_before))),
+        ),
         ("Atlas pages", (!report.pages.is_empty()).then(|| report.pages.len().to_string())),
         ("Output", Some(near(out))),
         ("Report", Some(near(&report_folder.join("index.html")))),
@@ -42,16 +63,38 @@ pub fn print(Built { out, report_folder, report }: &Built) {
 }
 
 fn listed(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more = (lines.len() > MAX_LISTED).then(|| format!("and {} more, in the report.", lines.len() - MAX_LISTED));
+    let more = (lines.len() > MAX_LISTED)
+        .then(|| format!("and {} more, in the report.", lines.len() - MAX_LISTED));
     lines.take(MAX_LISTED).map(|line| printable(&line)).chain(more)
 }
 
 fn row(name: &str, totals: &Totals) -> String {
-    let kept = if totals.bytes_before == 0 { 1.0 } else { totals.bytes_after as f64 / totals.bytes_before as f64 };
-    let [before, after, zipped_before, zipped_after] = [totals.bytes_before, totals.bytes_after, totals.zipped_before, totals.zipped_after].map(size);
-    columns(name, [totals.files.to_string(), before, after, format!("{:.0}%", 100.0 * (1.0 - kept)), zipped_before, zipped_after])
+    let kept = if totals.bytes_before == 0 {
+        1.0
+    } else {
+        totals.bytes_after as f64 / totals.bytes_before as f64
+    };
+    let [before, after, zipped_before, zipped_after] =
+        [totals.bytes_before, totals.bytes_after, totals.zipped_before, totals.zipped_after]
+            .map(size);
+    columns(
+        name,
+        [
+            totals.files.to_string(),
+            before,
+            after,
+            format!("{:.0}%", 100.0 * (1.0 - kept)),
+            zipped_before,
+            zipped_after,
+        ],
+    )
 }
 
-fn columns(name: &str, [files, before, after, saved, zipped_before, zipped_after]: [String; 6]) -> String {
-    format!("{name:14}{files:>7}{before:>11}{after:>11}{saved:>7}{zipped_before:>15}{zipped_after:>14}")
+fn columns(
+    name: &str,
+    [files, before, after, saved, zipped_before, zipped_after]: [String; 6],
+) -> String {
+    format!(
+        "{name:14}{files:>7}{before:>11}{after:>11}{saved:>7}{zipped_before:>15}{zipped_after:>14}"
+    )
 }

@@ -11,7 +11,7 @@ use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, config_init};
 use rustc_hash::FxHashMap;
 
 use super::Block;
-use crate::Rgba;
+use crate::grid::Rgba;
 
 /// One encoded block.
 pub(super) type Code = [u8; Block::BYTES];

@@ -8,9 +8,18 @@ use crate::scan::logical_path;
 use crate::survey::Content;
 
 pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
-    let files: Vec<_> = files.iter().copied().filter(|(asset, _)| asset.is_image() || matches!(asset.content, Content::Impostor(_))).collect();
-    let textures = materials.carry_out("Encoding ASTC", files.iter().map(|&file| (file, plan(file))))?;
-    let rest = files.iter().zip(&textures).filter(|(_, texture)| !texture.is_new).map(|(&file, _)| (file, Plan::drop_in(file)));
+    let files: Vec<_> = files
+        .iter()
+        .copied()
+        .filter(|(asset, _)| asset.is_image() || matches!(asset.content, Content::Impostor(_)))
+        .collect();
+    let textures =
+        materials.carry_out("Encoding ASTC", files.iter().map(|&file| (file, plan(file))))?;
+    let rest = files
+        .iter()
+        .zip(&textures)
+        .filter(|(_, texture)| !texture.is_new)
+        .map(|(&file, _)| (file, Plan::drop_in(file)));
     let mut ordinary = materials.carry_out("Encoding", rest)?.into_iter();
 
     let mut edition = Edition::default();
@@ -26,7 +35,10 @@ pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
         }
     }
     if files.iter().any(|(_, treatment)| treatment.scale < 1.0) {
-        edition.report.notes.push("`scale` was not applied: with no manifest, nothing would keep the logical size.".into());
+        edition.report.notes.push(
+            "`scale` was not applied: with no manifest, nothing would keep the logical size."
+                .into(),
+        );
     }
     Ok(edition)
 }

@@ -38,7 +38,8 @@ pub(crate) struct Edition {
 
 impl Materials<'_> {
     pub fn edition(&self, goal: &Goal, flavour: Flavour) -> Result<Edition> {
-        let treatments: Vec<_> = self.assets.iter().map(|asset| self.settings.treatment(&asset.path, flavour)).collect();
+        let treatments: Vec<_> =
+            self.assets.iter().map(|asset| self.settings.treatment(&asset.path, flavour)).collect();
         let files: Vec<_> = self.assets.iter().zip(&treatments).collect();
         let mut edition = match (goal, flavour.target) {
             (Goal::Astc, _) => astc_only::make(self, &files),
@@ -56,11 +57,23 @@ type File<'a> = (&'a Asset, &'a Treatment<'a>);
 
 impl Edition {
     /// Adds a file to the output, and tells whether it is new there.
-    fn place(&mut self, relative: PathBuf, blob: &Blob, source: &str, executable: bool) -> Result<bool> {
+    fn place(
+        &mut self,
+        relative: PathBuf,
+        blob: &Blob,
+        source: &str,
+        executable: bool,
+    ) -> Result<bool> {
         if let Some((position, first)) = self.placed.get(&relative) {
             // Only a name that is a hash may be shared.
-            let is_shared = self.files[*position].blob.hash == blob.hash && relative.starts_with(targeted::HASHED_FOLDER);
-            let clash = || format!("{first} and {source} would both be written as {}. Rename one, or leave one out with `include = false`.", relative.display());
+            let is_shared = self.files[*position].blob.hash == blob.hash
+                && relative.starts_with(targeted::HASHED_FOLDER);
+            let clash = || {
+                format!(
+                    "{first} and {source} would both be written as {}. Rename one, or leave one out with `include = false`.",
+                    relative.display()
+                )
+            };
             return if is_shared { Ok(false) } else { Err(Error::Settings(clash())) };
         }
         self.placed.insert(relative.clone(), (self.files.len(), source.to_owned()));
@@ -69,7 +82,12 @@ impl Edition {
     }
 
     /// Adds an asset's result to the output and the report.
-    fn add(&mut self, asset: &Asset, outcome: &Outcome, relative: PathBuf) -> Result<&mut FileReport> {
+    fn add(
+        &mut self,
+        asset: &Asset,
+        outcome: &Outcome,
+        relative: PathBuf,
+    ) -> Result<&mut FileReport> {
         let output = logical_path(&relative);
         let is_new = self.place(relative, &outcome.blob, &asset.path, asset.executable)?;
         let row = self.add_row(asset, outcome, output);
@@ -78,12 +96,15 @@ impl Edition {
     }
 
     fn add_row(&mut self, asset: &Asset, outcome: &Outcome, output: String) -> &mut FileReport {
-        self.report.warnings.extend(outcome.warning.as_ref().map(|warning| format!("{} {warning}", asset.path)));
+        self.report
+            .warnings
+            .extend(outcome.warning.as_ref().map(|warning| format!("{} {warning}", asset.path)));
         let first = self.firsts.entry(asset.blob.hash).or_insert_with(|| asset.path.clone());
         let image = outcome.image.as_ref();
         let [width, height] = image.map_or(asset.size(), |image| image.logical_size);
         let unjudged_gpu_bytes = if outcome.warning.is_some() { 0 } else { 4 * asset.pixels() };
-        let gpu_before = image.map_or(unjudged_gpu_bytes, |_| 4 * u64::from(width) * u64::from(height));
+        let gpu_before =
+            image.map_or(unjudged_gpu_bytes, |_| 4 * u64::from(width) * u64::from(height));
         self.report.files.push(FileReport {
             source: asset.path.clone(),
             output,
@@ -105,7 +126,9 @@ impl Edition {
             duplicate_of: (*first != asset.path && asset.blob.len > 0).then(|| first.clone()),
             width: image.map(|_| width),
             height: image.map(|_| height),
-            scale: image.filter(|image| image.size != image.logical_size).map(|image| rounded_down(image.size[0] as f32 / width as f32)),
+            scale: image
+                .filter(|image| image.size != image.logical_size)
+                .map(|image| rounded_down(image.size[0] as f32 / width as f32)),
             pictures: image.map(|_| [asset.blob.clone(), outcome.blob.clone()]),
             ..FileReport::default()
         });
@@ -115,9 +138,16 @@ impl Edition {
 
 impl FileReport {
     fn note_astc(&mut self, astc: &Outcome, output: String) {
-        if let Some(image) = &astc.image && let Some((block, _)) = image.blocks {
+        if let Some(image) = &astc.image
+            && let Some((block, _)) = image.blocks
+        {
             self.gpu_after = image.gpu_bytes;
-            self.astc = Some(AstcReport { block, bytes: astc.blob.len, score: rounded_down(image.score()), output });
+            self.astc = Some(AstcReport {
+                block,
+                bytes: astc.blob.len,
+                score: rounded_down(image.score()),
+                output,
+            });
         }
     }
 }

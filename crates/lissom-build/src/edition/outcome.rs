@@ -10,7 +10,9 @@ use crate::survey::{Content, extension};
 use crate::workshop::Done;
 
 pub(super) enum Plan<'a> {
-    Copy { reason: String },
+    Copy {
+        reason: String,
+    },
     /// Copy, with a warning that completes a sentence about the file.
     Warn(String),
     Encode(Encode<'a>),
@@ -34,7 +36,11 @@ impl<'a> Plan<'a> {
     pub const NOTHING: Self = Self::Copy { reason: String::new() };
 
     pub fn astc(pixels: Pixels<'a>, treatment: &Treatment) -> Self {
-        let job = Encode::Astc { pixels, options: treatment.astc.clone(), premultiply: treatment.premultiply };
+        let job = Encode::Astc {
+            pixels,
+            options: treatment.astc.clone(),
+            premultiply: treatment.premultiply,
+        };
         if treatment.astc.blocks.is_empty() { Self::NOTHING } else { Self::Encode(job) }
     }
 
@@ -48,21 +54,27 @@ impl<'a> Plan<'a> {
                 let recipe = PlainRecipe { quality: treatment.quality, formats: &[] };
                 Self::Encode(Encode::Plain(Pixels::File(ImageInput::new(asset, treatment)), recipe))
             }
-            Content::Sound(_) if treatment.lossless => Self::Copy { reason: "Copied, as the settings ask for every sample.".into() },
+            Content::Sound(_) if treatment.lossless => {
+                Self::Copy { reason: "Copied, as the settings ask for every sample.".into() }
+            }
             Content::Sound(audio::AudioFormat::Vorbis | audio::AudioFormat::Mp3) => {
-                let kbps_per_channel = treatment.audio_kbps.unwrap_or(audio::DEFAULT_KBPS_PER_CHANNEL);
+                let kbps_per_channel =
+                    treatment.audio_kbps.unwrap_or(audio::DEFAULT_KBPS_PER_CHANNEL);
                 Self::Encode(Encode::Sound { asset, playable: &[], kbps_per_channel })
             }
             Content::Json => Self::Encode(Encode::Json(asset)),
             Content::Impostor(what) => Self::Warn(format!("is {what}.")),
-            Content::Sound(_) | Content::Font | Content::Other => Self::Copy { reason: "Copied, as its format has nothing to gain.".into() },
+            Content::Sound(_) | Content::Font | Content::Other => {
+                Self::Copy { reason: "Copied, as its format has nothing to gain.".into() }
+            }
         }
     }
 }
 
 /// Why not a byte of a file may change.
 pub(super) fn untouchable((asset, treatment): File) -> Option<String> {
-    let pinned = asset.pinned_by.as_ref().map(|holder| format!("Copied, as {holder} holds its checksum."));
+    let pinned =
+        asset.pinned_by.as_ref().map(|holder| format!("Copied, as {holder} holds its checksum."));
     pinned.or(treatment.skip.then(|| "Copied, as a rule skips it.".into()))
 }
 
@@ -73,11 +85,22 @@ impl Outcome {
             Content::Sound(format) => format.extension().to_owned(),
             _ => extension(&asset.path),
         };
-        Self { blob: asset.blob.clone(), extension, is_new: false, reason, warning: None, image: None, sound: None }
+        Self {
+            blob: asset.blob.clone(),
+            extension,
+            is_new: false,
+            reason,
+            warning: None,
+            image: None,
+            sound: None,
+        }
     }
 
     fn warn(file: File, warning: String) -> Self {
-        Self { warning: Some(warning.clone()), ..Self::copy(file, format!("Copied, as it {warning}")) }
+        Self {
+            warning: Some(warning.clone()),
+            ..Self::copy(file, format!("Copied, as it {warning}"))
+        }
     }
 
     /// Adds to the reason why an ASTC texture that was asked for is not there.
@@ -92,7 +115,11 @@ impl Outcome {
             Ok(done) => done,
             Err(fault) => return Self::warn(file, fault.to_string()),
         };
-        let kept = Self { image: made.image, sound: made.sound, ..Self::copy(file, made.verdict.to_string()) };
+        let kept = Self {
+            image: made.image,
+            sound: made.sound,
+            ..Self::copy(file, made.verdict.to_string())
+        };
         match made.extension {
             Some(extension) => Self { blob, extension, is_new: true, ..kept },
             None => kept,
@@ -102,7 +129,11 @@ impl Outcome {
 
 impl Materials<'_> {
     /// Carries out plans, all their jobs at once.
-    pub(super) fn carry_out<'a>(&self, stage: &str, plans: impl IntoIterator<Item = (File<'a>, Plan<'a>)>) -> Result<Vec<Outcome>> {
+    pub(super) fn carry_out<'a>(
+        &self,
+        stage: &str,
+        plans: impl IntoIterator<Item = (File<'a>, Plan<'a>)>,
+    ) -> Result<Vec<Outcome>> {
         let mut jobs = Vec::new();
         let set_aside = |(file, plan)| match plan {
             Plan::Copy { reason } => Ok(Outcome::copy(file, reason)),
@@ -114,6 +145,13 @@ impl Materials<'_> {
         };
         let known: Vec<_> = plans.into_iter().map(set_aside).collect();
         let mut done = self.workshop.run(stage, &jobs)?.into_iter();
-        Ok(known.into_iter().map(|known| known.unwrap_or_else(|file| Outcome::of(file, done.next().expect("a result for each job")))).collect())
+        Ok(known
+            .into_iter()
+            .map(|known| {
+                known.unwrap_or_else(|file| {
+                    Outcome::of(file, done.next().expect("a result for each job"))
+                })
+            })
+            .collect())
     }
 }

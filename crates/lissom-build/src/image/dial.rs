@@ -13,7 +13,12 @@ pub(super) struct Setting {
 /// `encode` gives the bytes at a quality from 1 to 100, and what they decode to.
 ///
 /// The search ends early once a failing quality is already over `max_bytes`.
-pub(super) fn lowest_passing(judge: &Judge, floor: Floor, max_bytes: usize, encode: impl Fn(u8) -> Option<(Vec<u8>, Picture)>) -> Option<Setting> {
+pub(super) fn lowest_passing(
+    judge: &Judge,
+    floor: Floor,
+    max_bytes: usize,
+    encode: impl Fn(u8) -> Option<(Vec<u8>, Picture)>,
+) -> Option<Setting> {
     // Both dials set a quantiser step of about `102 - quality`, and damage follows a power of it.
     let turn = |quality: u8, excess: f32| 102.0 - (102.0 - f32::from(quality)) / excess.powf(1.3);
     let allowed = terms::damage(floor.safe_score());
@@ -22,7 +27,11 @@ pub(super) fn lowest_passing(judge: &Judge, floor: Floor, max_bytes: usize, enco
     loop {
         let (bytes, decoded) = encode(quality)?;
         let finding = judge.examine(&decoded, floor);
-        let excess = finding.blemishes.iter().map(|(_, excess)| *excess).fold(terms::damage(finding.score) / allowed, f32::max);
+        let excess = finding
+            .blemishes
+            .iter()
+            .map(|(_, excess)| *excess)
+            .fold(terms::damage(finding.score) / allowed, f32::max);
         let guess = turn(quality, excess).round() as u8;
         if finding.passed {
             best = Some(Setting { quality, bytes, finding });

@@ -24,8 +24,13 @@ pub(crate) struct Metadata {
 impl Metadata {
     pub(super) fn read_orientation(exif: Option<Bytes>) -> Option<u8> {
         let mut reader = exif::Reader::new();
-        let exif = reader.continue_on_error(true).read_raw(exif?.to_vec()).or_else(|error| error.distill_partial_result(drop)).ok()?;
-        let orientation = exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
+        let exif = reader
+            .continue_on_error(true)
+            .read_raw(exif?.to_vec())
+            .or_else(|error| error.distill_partial_result(drop))
+            .ok()?;
+        let orientation =
+            exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)?;
         (2..=8).contains(&orientation).then_some(orientation as u8)
     }
 
@@ -39,17 +44,24 @@ impl Metadata {
     pub(super) fn special_profile(&self) -> Option<&Bytes> {
         self.icc_profile.as_ref().filter(|profile| {
             // Without its zeros, UTF-16 reads as ASCII.
-            let text: String = profile.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
+            let text: String =
+                profile.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
             !SRGB_NAMES.iter().any(|name| text.contains(name)) || text.contains("inear")
         })
     }
 
     /// Whether a browser would show the bare pixels in other colours.
     pub fn changes_colour(&self) -> bool {
-        let chunk = |wanted: &[u8; 4]| self.png_chunks.iter().find(|(name, _)| name == wanted).map(|(_, data)| data);
-        let gamma = chunk(b"gAMA").and_then(|data| data.first_chunk().copied()).map(u32::from_be_bytes);
-        let odd_gamma = gamma.is_some_and(|gamma| gamma.abs_diff(45455) > 500) && chunk(b"sRGB").is_none();
-        self.special_profile().is_some() || chunk(b"cICP").is_some() || (odd_gamma && self.icc_profile.is_none())
+        let chunk = |wanted: &[u8; 4]| {
+            self.png_chunks.iter().find(|(name, _)| name == wanted).map(|(_, data)| data)
+        };
+        let gamma =
+            chunk(b"gAMA").and_then(|data| data.first_chunk().copied()).map(u32::from_be_bytes);
+        let odd_gamma =
+            gamma.is_some_and(|gamma| gamma.abs_diff(45455) > 500) && chunk(b"sRGB").is_none();
+        self.special_profile().is_some()
+            || chunk(b"cICP").is_some()
+            || (odd_gamma && self.icc_profile.is_none())
     }
 
     pub(super) fn marked(&self) -> Self {

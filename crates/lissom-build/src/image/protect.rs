@@ -67,7 +67,10 @@ fn spread(picture: &Picture) -> impl Iterator<Item = usize> {
 fn is_normal_map(picture: &Picture) -> bool {
     let (mut visible, mut unit, mut lean) = (0.0, 0.0, [0.0f32; 2]);
     // Sprites' normal maps often stand on black.
-    for pixel in spread(picture).map(|index| picture.cells[index]).filter(|pixel| pixel[3] > 0 && pixel[..3] != [0; 3]) {
+    for pixel in spread(picture)
+        .map(|index| picture.cells[index])
+        .filter(|pixel| pixel[3] > 0 && pixel[..3] != [0; 3])
+    {
         let [x, y, z, _] = pixel.map(|level| f32::from(level) / 127.5 - 1.0);
         visible += 1.0;
         unit += f32::from(z > -0.05 && (0.8..1.25).contains(&(x * x + y * y + z * z)));
@@ -89,14 +92,20 @@ fn is_lookup_table(picture: &Picture) -> bool {
     };
     let hald = |index: usize| [index % side, index / side % side, index / side / side];
     let follows = |axes: &dyn Fn(usize) -> [usize; 3]| {
-        let pairs = |channel: usize| spread(picture).map(move |index| (axes(index)[channel] as f64, f64::from(picture.cells[index][channel])));
+        let pairs = |channel: usize| {
+            spread(picture).map(move |index| {
+                (axes(index)[channel] as f64, f64::from(picture.cells[index][channel]))
+            })
+        };
         (0..3).all(|channel| correlation(pairs(channel)).abs() > 0.4)
     };
     (width.is_multiple_of(side) && height.is_multiple_of(side) && follows(&tiled)) || follows(&hald)
 }
 
 fn correlation(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
-    let add = |[n, a, b, aa, bb, ab]: [f64; 6], (x, y)| [n + 1.0, a + x, b + y, aa + x * x, bb + y * y, ab + x * y];
+    let add = |[n, a, b, aa, bb, ab]: [f64; 6], (x, y)| {
+        [n + 1.0, a + x, b + y, aa + x * x, bb + y * y, ab + x * y]
+    };
     let [n, a, b, aa, bb, ab] = pairs.fold([0.0; 6], add);
     (n * ab - a * b) / ((n * aa - a * a) * (n * bb - b * b) + 1.0).sqrt()
 }

@@ -45,11 +45,18 @@ pub(crate) struct Lossy<'a> {
 }
 
 /// The smallest encoding that keeps every pixel.
-pub(crate) fn lossless(picture: &Picture, formats: &[ImageFormat], metadata: &Metadata) -> Candidate {
+pub(crate) fn lossless(
+    picture: &Picture,
+    formats: &[ImageFormat],
+    metadata: &Metadata,
+) -> Candidate {
     let candidate = |format, bytes| Candidate { format, bytes, search: None };
     // Lossless WebP all but always beats PNG, which is therefore not tried beside it.
     let webp = formats.contains(&Webp).then(|| webp::lossless(picture, metadata)).flatten();
-    webp.map_or_else(|| candidate(Png, png::lossless(picture, metadata)), |bytes| candidate(Webp, bytes))
+    webp.map_or_else(
+        || candidate(Png, png::lossless(picture, metadata)),
+        |bytes| candidate(Webp, bytes),
+    )
 }
 
 /// The smallest encoding that passes the judge.
@@ -64,13 +71,17 @@ pub(crate) fn lossy(judge: &Judge, wanted: &Lossy) -> Option<Candidate> {
     if judge.exact_areas().next().is_some() {
         return best;
     }
-    let limit = |best: &Option<Candidate>| best.as_ref().map_or(wanted.max_bytes, |best| best.bytes.len().min(wanted.max_bytes));
+    let limit = |best: &Option<Candidate>| {
+        best.as_ref().map_or(wanted.max_bytes, |best| best.bytes.len().min(wanted.max_bytes))
+    };
     if offers(Webp) {
         let found = lossy_webp(judge, wanted, limit(&best));
         best = Candidate::smallest([best, found]);
     }
     if offers(Jpeg) && source.is_opaque_in(source.rect()) {
-        for &chroma in if wanted.grey { &[Chroma::None][..] } else { &[Chroma::Full, Chroma::Halved] } {
+        for &chroma in
+            if wanted.grey { &[Chroma::None][..] } else { &[Chroma::Full, Chroma::Halved] }
+        {
             let found = lossy_jpeg(judge, wanted, chroma, limit(&best));
             best = Candidate::smallest([best, found]);
         }
@@ -100,7 +111,11 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
             Packer::Png => png::rounded(&found.reduced, &marked),
             Packer::Webp => webp::lossless(&found.reduced, &marked)?,
         };
-        Some(Candidate { format, bytes, search: Some(("rounded full colour".into(), found.finding)) })
+        Some(Candidate {
+            format,
+            bytes,
+            search: Some(("rounded full colour".into(), found.finding)),
+        })
     });
     Candidate::smallest([indexed, rounded])
 }
@@ -112,23 +127,41 @@ fn lossy_webp(judge: &Judge, wanted: &Lossy, max_bytes: usize) -> Option<Candida
     };
     let setting = dial::lowest_passing(judge, wanted.floor, max_bytes, encode)?;
     let bytes = webp::with_metadata(setting.bytes, &wanted.metadata.marked())?;
-    Some(Candidate { format: Webp, bytes, search: Some((format!("WebP at quality {}", setting.quality), setting.finding)) })
+    Some(Candidate {
+        format: Webp,
+        bytes,
+        search: Some((format!("WebP at quality {}", setting.quality), setting.finding)),
+    })
 }
 
-fn lossy_jpeg(judge: &Judge, wanted: &Lossy, chroma: Chroma, max_bytes: usize) -> Option<Candidate> {
+fn lossy_jpeg(
+    judge: &Judge,
+    wanted: &Lossy,
+    chroma: Chroma,
+    max_bytes: usize,
+) -> Option<Candidate> {
     let encode = |quality| {
         let bytes = jpeg::encode(judge.source, quality, chroma)?;
         let decoded = jpeg::pixels(&bytes).ok()?;
         Some((bytes, decoded))
     };
     // JPEG leaves rounding and upsampling to the decoder, and decoders differ.
-    let floor = Floor { score: wanted.floor.score + 0.3, window_error: wanted.floor.window_error - 0.5, ..wanted.floor };
-    let setting = dial::lowest_passing(judge, floor, max_bytes.saturating_add(max_bytes / 20), encode)?;
+    let floor = Floor {
+        score: wanted.floor.score + 0.3,
+        window_error: wanted.floor.window_error - 0.5,
+        ..wanted.floor
+    };
+    let setting =
+        dial::lowest_passing(judge, floor, max_bytes.saturating_add(max_bytes / 20), encode)?;
     let sampling = match chroma {
         Chroma::None => "grey",
         Chroma::Full => "4:4:4",
         Chroma::Halved => "4:2:0",
     };
     let bytes = jpeg::repack(&setting.bytes, &wanted.metadata.marked()).ok()?;
-    Some(Candidate { format: Jpeg, bytes, search: Some((format!("JPEG at quality {}, {sampling}", setting.quality), setting.finding)) })
+    Some(Candidate {
+        format: Jpeg,
+        bytes,
+        search: Some((format!("JPEG at quality {}, {sampling}", setting.quality), setting.finding)),
+    })
 }

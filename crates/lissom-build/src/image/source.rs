@@ -41,8 +41,10 @@ pub(crate) fn measure(bytes: &[u8]) -> Option<[u32; 2]> {
 
 impl SourceImage {
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Fault> {
-        let format = ImageFormat::sniff(&bytes).ok_or_else(|| Fault::damaged("it does not start as an image"))?;
-        let [width, height] = measure(&bytes).ok_or_else(|| Fault::damaged("its header gives no size"))?;
+        let format = ImageFormat::sniff(&bytes)
+            .ok_or_else(|| Fault::damaged("it does not start as an image"))?;
+        let [width, height] =
+            measure(&bytes).ok_or_else(|| Fault::damaged("its header gives no size"))?;
         check_size(width, height)?;
         let bytes = bytes.into();
         let (picture, metadata, traits) = match format {
@@ -67,7 +69,8 @@ impl SourceImage {
         self.picture = Picture::from_fn(width, height, |x, y| {
             let (x, y) = if orientation >= 5 { (y, x) } else { (x, y) };
             let x = if matches!(orientation, 2 | 3 | 7 | 8) { stored.width - 1 - x } else { x };
-            stored[(x, if matches!(orientation, 3 | 4 | 6 | 7) { stored.height - 1 - y } else { y })]
+            stored
+                [(x, if matches!(orientation, 3 | 4 | 6 | 7) { stored.height - 1 - y } else { y })]
         });
         true
     }
@@ -79,7 +82,11 @@ impl Original {
     }
 
     /// The same pixels in the same format, packed as tightly as it allows.
-    pub fn repack(&self, picture: &Picture, metadata: &Metadata) -> Result<Option<Candidate>, Fault> {
+    pub fn repack(
+        &self,
+        picture: &Picture,
+        metadata: &Metadata,
+    ) -> Result<Option<Candidate>, Fault> {
         let bytes = match self.format {
             _ if self.traits.beyond_picture == Some(TRAILER) => None,
             ImageFormat::Png => Some(png::repack(self, metadata)?),
@@ -94,7 +101,9 @@ impl Original {
 pub(super) fn check_size(width: u32, height: u32) -> Result<(), Fault> {
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
         let limit = MAX_PIXELS / 1_000_000;
-        return Err(Fault::TooLarge(format!("{width}×{height} is over the limit of {limit} million pixels")));
+        return Err(Fault::TooLarge(format!(
+            "{width}×{height} is over the limit of {limit} million pixels"
+        )));
     }
     Ok(())
 }

@@ -27,7 +27,8 @@ pub(super) fn decode(bytes: &Bytes) -> Result<(Picture, Metadata, Traits), Fault
         beyond_picture: has_trailer.then_some(TRAILER).or(animated.then_some("an animation")),
         ..Traits::default()
     };
-    let (width, height) = file.dimensions().ok_or_else(|| Fault::damaged("its header gives no size"))?;
+    let (width, height) =
+        file.dimensions().ok_or_else(|| Fault::damaged("its header gives no size"))?;
     check_size(width, height)?;
     let mut picture = Picture::filled(width as usize, height as usize, [0; 4]);
     if !animated && !decode_into(bytes, &mut picture) {
@@ -39,32 +40,50 @@ pub(super) fn decode(bytes: &Bytes) -> Result<(Picture, Metadata, Traits), Fault
 pub(super) fn decode_into(bytes: &[u8], picture: &mut Picture) -> bool {
     let (stride, output) = (4 * picture.width as i32, picture.cells.as_flattened_mut());
     // SAFETY: both pointers come with their lengths, which libwebp checks.
-    unsafe { !WebPDecodeRGBAInto(bytes.as_ptr(), bytes.len(), output.as_mut_ptr(), output.len(), stride).is_null() }
+    unsafe {
+        !WebPDecodeRGBAInto(bytes.as_ptr(), bytes.len(), output.as_mut_ptr(), output.len(), stride)
+            .is_null()
+    }
 }
 
 /// Gives `None`, like [`lossy`], for a side over WebP's 16,383 px.
 pub(super) fn lossless(picture: &Picture, metadata: &Metadata) -> Option<Vec<u8>> {
-    let bytes = encode(picture, |config| WebPConfig { lossless: 1, method: crate::tune!("wm", 4.0) as i32, quality: crate::tune!("wq", 75.0), ..config })?;
+    let bytes = encode(picture, |config| WebPConfig {
+        lossless: 1,
+        method: crate::tune!("wm", 4.0) as i32,
+        quality: crate::tune!("wq", 75.0),
+        ..config
+    })?;
     with_metadata(bytes, metadata)
 }
 
 /// Encodes at a quality from 0 to 100. Alpha stays exact.
 pub(super) fn lossy(picture: &Picture, quality: u8) -> Option<Vec<u8>> {
-    encode(picture, |config| WebPConfig { quality: f32::from(quality), use_sharp_yuv: 1, sns_strength: crate::tune!("sns", 50.0) as i32, filter_strength: crate::tune!("fs", 60.0) as i32, ..config })
+    encode(picture, |config| WebPConfig {
+        quality: f32::from(quality),
+        use_sharp_yuv: 1,
+        sns_strength: crate::tune!("sns", 50.0) as i32,
+        filter_strength: crate::tune!("fs", 60.0) as i32,
+        ..config
+    })
 }
 
 fn encode(picture: &Picture, configure: impl FnOnce(WebPConfig) -> WebPConfig) -> Option<Vec<u8>> {
     // Without `exact`, libwebp repaints hidden pixels, the edge colours among them.
     let config = WebPConfig { exact: 1, ..configure(WebPConfig::new().ok()?) };
     let mut input = WebPPicture::new().ok()?;
-    (input.use_argb, input.width, input.height) = (1, picture.width.try_into().ok()?, picture.height.try_into().ok()?);
+    (input.use_argb, input.width, input.height) =
+        (1, picture.width.try_into().ok()?, picture.height.try_into().ok()?);
     // SAFETY: the pixels fill the size given, the writer outlives the encoding that points at it,
     // and it holds `size` bytes after a success.
     unsafe {
         let mut writer = std::mem::zeroed();
         WebPMemoryWriterInit(&mut writer);
-        (input.writer, input.custom_ptr) = (Some(WebPMemoryWrite), (&raw mut writer).cast());
-        let encoded = WebPPictureImportRGBA(&mut input, picture.bytes().as_ptr(), 4 * input.width) != 0 && WebPEncode(&config, &mut input) != 0;
+        input.writer = Some(WebPMemoryWrite);
+        input.custom_ptr = (&raw mut writer).cast();
+        let encoded = WebPPictureImportRGBA(&mut input, picture.bytes().as_ptr(), 4 * input.width)
+            != 0
+            && WebPEncode(&config, &mut input) != 0;
         let bytes = encoded.then(|| std::slice::from_raw_parts(writer.mem, writer.size).to_vec());
         WebPPictureFree(&mut input);
         WebPMemoryWriterClear(&mut writer);

@@ -21,9 +21,17 @@ use crate::{astc, json};
 pub(crate) enum Encode<'a> {
     /// As PNG, JPEG or WebP.
     Plain(Pixels<'a>, PlainRecipe),
-    Astc { pixels: Pixels<'a>, options: astc::Options, premultiply: bool },
+    Astc {
+        pixels: Pixels<'a>,
+        options: astc::Options,
+        premultiply: bool,
+    },
     /// In its own format, or where `playable` lists any, in one of those.
-    Sound { asset: &'a Asset, playable: &'static [AudioFormat], kbps_per_channel: u32 },
+    Sound {
+        asset: &'a Asset,
+        playable: &'static [AudioFormat],
+        kbps_per_channel: u32,
+    },
     Json(&'a Asset),
 }
 
@@ -73,8 +81,12 @@ impl Job for Encode<'_> {
     fn run(&self) -> Product {
         match self {
             Self::Plain(pixels, recipe) => plain::encode(pixels.load()?, recipe),
-            Self::Astc { pixels, options, premultiply } => Ok(texture::encode(pixels.load()?, options, *premultiply)),
-            Self::Sound { asset, playable, kbps_per_channel } => sound::encode(&asset.blob.read()?, playable, *kbps_per_channel),
+            Self::Astc { pixels, options, premultiply } => {
+                Ok(texture::encode(pixels.load()?, options, *premultiply))
+            }
+            Self::Sound { asset, playable, kbps_per_channel } => {
+                sound::encode(&asset.blob.read()?, playable, *kbps_per_channel)
+            }
             Self::Json(asset) => {
                 let bytes = json::minify(&asset.blob.read()?)?;
                 Ok(if (bytes.len() as u64) < asset.blob.len {
@@ -89,8 +101,12 @@ impl Job for Encode<'_> {
     fn effort(&self) -> Effort {
         match self {
             Self::Plain(pixels, _) | Self::Astc { pixels, .. } => pixels.effort(),
-            Self::Sound { asset, .. } => Effort { micros: asset.blob.len / 2, memory_bytes: 3 * asset.blob.len },
-            Self::Json(asset) => Effort { micros: 100 + asset.blob.len / 50, memory_bytes: 3 * asset.blob.len },
+            Self::Sound { asset, .. } => {
+                Effort { micros: asset.blob.len / 2, memory_bytes: 3 * asset.blob.len }
+            }
+            Self::Json(asset) => {
+                Effort { micros: 100 + asset.blob.len / 50, memory_bytes: 3 * asset.blob.len }
+            }
         }
     }
 }

@@ -48,7 +48,15 @@ impl<'a> ImageInput<'a> {
     /// The image as it is stored.
     pub fn new(asset: &'a Asset, treatment: &Treatment) -> Self {
         let premultiplied = treatment.premultiplied.or(asset.premultiplied.then_some(true));
-        Self { asset, scale: 1.0, upright: false, lossless: treatment.lossless, protect: treatment.protect, data: asset.data, premultiplied }
+        Self {
+            asset,
+            scale: 1.0,
+            upright: false,
+            lossless: treatment.lossless,
+            protect: treatment.protect,
+            data: asset.data,
+            premultiplied,
+        }
     }
 
     pub fn upright(self) -> Self {
@@ -68,30 +76,47 @@ impl<'a> ImageInput<'a> {
             None => AlphaKind::guess(&source.picture),
         };
         let fixed = self.fixed(&source);
-        let mut altered = self.upright && !matches!(fixed, Some(Exactness::Has(_))) && source.turn_upright();
+        let mut altered =
+            self.upright && !matches!(fixed, Some(Exactness::Has(_))) && source.turn_upright();
         let SourceImage { mut picture, mut metadata, original } = source;
 
         let [width, height] = [picture.width, picture.height].map(|side| scaled(side, self.scale));
         if fixed.is_none() && (width, height) != (picture.width, picture.height) {
-            (picture, metadata.marked, altered) = (resize(&picture, width, height, alpha), false, true);
+            (picture, metadata.marked, altered) =
+                (resize(&picture, width, height, alpha), false, true);
         }
         let few_colours = || self.protect && !traits.lossy && protect::has_few_colours(&picture);
-        let grey_profile = traits.grey && original.format == ImageFormat::Png && metadata.changes_colour() && metadata.icc_profile.is_some();
+        let grey_profile = traits.grey
+            && original.format == ImageFormat::Png
+            && metadata.changes_colour()
+            && metadata.icc_profile.is_some();
         let exactness = fixed
             .or(self.lossless.then_some(Exactness::Rule))
             .or(metadata.marked.then_some(Exactness::Marked))
             .or_else(|| few_colours().then_some(Exactness::FewColours))
             .or(grey_profile.then(|| Exactness::Has("a colour profile for grey".into())));
-        Ok(Loaded { picture, logical_size, metadata, alpha, exactness, protect: self.protect, original: (!altered).then_some(original), sprites: None })
+        Ok(Loaded {
+            picture,
+            logical_size,
+            metadata,
+            alpha,
+            exactness,
+            protect: self.protect,
+            original: (!altered).then_some(original),
+            sprites: None,
+        })
     }
 
     /// Why the image can be neither searched, nor scaled, nor a GPU format.
     fn fixed(&self, source: &SourceImage) -> Option<Exactness> {
         let traits = source.original.traits;
-        let has = traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
-        let data = self.data.or_else(|| DataKind::by_content(&source.picture)).filter(|_| self.protect);
+        let has =
+            traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
+        let data =
+            self.data.or_else(|| DataKind::by_content(&source.picture)).filter(|_| self.protect);
         let tiny = source.picture.width.min(source.picture.height) < MIN_SIDE;
-        has.map(|feature| Exactness::Has(feature.into())).or(data.or(tiny.then_some(DataKind::Tiny)).map(Exactness::Data))
+        has.map(|feature| Exactness::Has(feature.into()))
+            .or(data.or(tiny.then_some(DataKind::Tiny)).map(Exactness::Data))
     }
 }
 
@@ -112,7 +137,10 @@ impl Pixels<'_> {
         let read = if asset.pixels() > MAX_PIXELS { 0 } else { asset.pixels() };
         let searched = (read as f32 * scale * scale) as u64;
         // Empty space is quick, and a file's length tells how much is not empty.
-        Effort { micros: 2000 + searched / 6 + asset.blob.len / 3, memory_bytes: 8 * read + 40 * searched }
+        Effort {
+            micros: 2000 + searched / 6 + asset.blob.len / 3,
+            memory_bytes: 8 * read + 40 * searched,
+        }
     }
 }
 

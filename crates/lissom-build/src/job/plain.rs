@@ -26,7 +26,8 @@ pub(super) fn encode(mut image: Loaded, recipe: &PlainRecipe) -> Product {
     let source_len = original.as_ref().map_or(usize::MAX, |original| original.len());
     // What only restates sRGB need not follow the pixels into another format.
     let bare = Metadata { marked: image.metadata.marked, ..Metadata::default() };
-    let metadata = if is_drop_in || image.metadata.changes_colour() { &image.metadata } else { &bare };
+    let metadata =
+        if is_drop_in || image.metadata.changes_colour() { &image.metadata } else { &bare };
 
     let lossy = image.exactness.is_none().then(|| {
         let judge = image.judge();
@@ -46,17 +47,31 @@ pub(super) fn encode(mut image: Loaded, recipe: &PlainRecipe) -> Product {
     });
     let lossy = lossy.flatten();
 
-    let lossless_may_win = || lossy.as_ref().is_none_or(|lossy| lossy.may_lose_to_lossless(&image.picture, source_len));
+    let lossless_may_win = || {
+        lossy.as_ref().is_none_or(|lossy| lossy.may_lose_to_lossless(&image.picture, source_len))
+    };
     let webp_is_new = |format| format != ImageFormat::Webp && formats.contains(&ImageFormat::Webp);
     let lossless = match &original {
-        Some(original) if original.format == ImageFormat::Jpeg => original.repack(&image.picture, &image.metadata)?,
+        Some(original) if original.format == ImageFormat::Jpeg => {
+            original.repack(&image.picture, &image.metadata)?
+        }
         _ if !lossless_may_win() => None,
-        Some(original) if !webp_is_new(original.format) => original.repack(&image.picture, &image.metadata)?,
+        Some(original) if !webp_is_new(original.format) => {
+            original.repack(&image.picture, &image.metadata)?
+        }
         _ => Some(image::lossless(&image.picture, &formats, metadata)),
     };
 
-    let Some(best) = Candidate::smallest([lossless, lossy]).filter(|best| best.bytes.len() < source_len) else {
-        return Ok((Made { image: Some(facts), ..Made::new(Verdict::AlreadySmallest(image.exactness), None) }, Vec::new()));
+    let Some(best) =
+        Candidate::smallest([lossless, lossy]).filter(|best| best.bytes.len() < source_len)
+    else {
+        return Ok((
+            Made {
+                image: Some(facts),
+                ..Made::new(Verdict::AlreadySmallest(image.exactness), None)
+            },
+            Vec::new(),
+        ));
     };
     let verdict = match best.search {
         Some((method, finding)) => {
@@ -65,7 +80,10 @@ pub(super) fn encode(mut image: Loaded, recipe: &PlainRecipe) -> Product {
         }
         None => Verdict::Lossless(image.exactness),
     };
-    Ok((Made { image: Some(facts), ..Made::new(verdict, Some(best.format.extension())) }, best.bytes))
+    Ok((
+        Made { image: Some(facts), ..Made::new(verdict, Some(best.format.extension())) },
+        best.bytes,
+    ))
 }
 
 /// The formats that can hold all that matters of the image.
@@ -77,12 +95,15 @@ fn formats(image: &Loaded, offered: &[ImageFormat]) -> Vec<ImageFormat> {
             Some(_) => original.traits.indexed,
             None => false,
         };
-        (offered.is_empty() || (is_bound && offered.contains(&original.format))).then_some(original.format)
+        (offered.is_empty() || (is_bound && offered.contains(&original.format)))
+            .then_some(original.format)
     });
     match own {
         Some(own) => vec![own],
         // Only PNG has a place for gamma.
-        None if image.metadata.changes_colour() && image.metadata.icc_profile.is_none() => vec![ImageFormat::Png],
+        None if image.metadata.changes_colour() && image.metadata.icc_profile.is_none() => {
+            vec![ImageFormat::Png]
+        }
         None => offered.to_vec(),
     }
 }
@@ -96,6 +117,7 @@ fn halved_score(judge: &Judge) -> Option<f32> {
     let restored = resize(&halved, width, height, judge.alpha);
     let floor = Floor { keeps_alpha: false, ..Floor::new(LOSES_NOTHING) };
     // The windows are far quicker than the score, and turn most images away.
-    let finding = judge.blemishes(&restored, floor).is_empty().then(|| judge.examine(&restored, floor))?;
+    let finding =
+        judge.blemishes(&restored, floor).is_empty().then(|| judge.examine(&restored, floor))?;
     finding.passed.then_some(finding.score)
 }

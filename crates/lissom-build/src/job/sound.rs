@@ -12,10 +12,16 @@ pub(super) fn encode(bytes: &[u8], playable: &[AudioFormat], kbps_per_channel: u
     };
     let plays = playable.contains(&facts.format);
     match playable.first() {
-        Some(&best) if best != facts.format && !(plays && (facts.marked || facts.length_samples == 0)) => {
+        Some(&best)
+            if best != facts.format && !(plays && (facts.marked || facts.length_samples == 0)) =>
+        {
             let converted = audio::convert(bytes, best, kbps_per_channel)?;
             let worth_the_loss = converted.bytes.len() * 4 <= bytes.len() * 3;
-            Ok(if worth_the_loss || !plays { replaced(converted.facts, converted.bytes) } else { kept(Verdict::AlreadySmallest(None)) })
+            Ok(if worth_the_loss || !plays {
+                replaced(converted.facts, converted.bytes)
+            } else {
+                kept(Verdict::AlreadySmallest(None))
+            })
         }
         _ => Ok(match audio::shrink(bytes, kbps_per_channel)? {
             Shrunk::Replaced(bytes) => replaced(facts, bytes),

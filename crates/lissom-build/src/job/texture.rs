@@ -6,7 +6,11 @@ use crate::astc;
 use crate::judge::AlphaKind;
 use crate::resize::premultiply;
 
-pub(super) fn encode(mut image: Loaded, options: &astc::Options, premultiplies: bool) -> (Made, Vec<u8>) {
+pub(super) fn encode(
+    mut image: Loaded,
+    options: &astc::Options,
+    premultiplies: bool,
+) -> (Made, Vec<u8>) {
     let none = |why| (Made::new(Verdict::NoAstc(why), None), Vec::new());
     if let Some(why) = image.exactness.take().filter(|why| !why.allows_astc()) {
         return none(Some(why));
@@ -24,5 +28,11 @@ pub(super) fn encode(mut image: Loaded, options: &astc::Options, premultiplies: 
         blocks: Some((texture.block, texture.levels as u8)),
         ..image.facts()
     };
-    (Made { image: Some(facts), ..Made::new(Verdict::Astc(texture.block), Some(options.container.extension())) }, texture.bytes)
+    (
+        Made {
+            image: Some(facts),
+            ..Made::new(Verdict::Astc(texture.block), Some(options.container.extension()))
+        },
+        texture.bytes,
+    )
 }

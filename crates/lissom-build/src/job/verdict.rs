@@ -21,13 +21,18 @@ pub(crate) enum Exactness {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Verdict {
-    Searched { method: String },
+    Searched {
+        method: String,
+    },
     Lossless(Option<Exactness>),
     AlreadySmallest(Option<Exactness>),
     Astc(Block),
     /// No allowed block size passes, or the image must stay exact.
     NoAstc(Option<Exactness>),
-    Sound { format: AudioFormat, kbps_per_channel: u32 },
+    Sound {
+        format: AudioFormat,
+        kbps_per_channel: u32,
+    },
     SoundKept(Kept),
     Minified,
 }
@@ -54,15 +59,27 @@ impl fmt::Display for Exactness {
 impl fmt::Display for Verdict {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Searched { method } => write!(out, "The smallest encoding that passes is {method}."),
-            Self::Lossless(None) => write!(out, "Repacked without loss, as no lossy encoding that passes is smaller."),
+            Self::Searched { method } => {
+                write!(out, "The smallest encoding that passes is {method}.")
+            }
+            Self::Lossless(None) => {
+                write!(out, "Repacked without loss, as no lossy encoding that passes is smaller.")
+            }
             Self::Lossless(Some(why)) => write!(out, "Repacked without loss, as {why}."),
             Self::AlreadySmallest(None) => write!(out, "Kept, as nothing smaller would do."),
-            Self::AlreadySmallest(Some(why)) => write!(out, "Kept: {why}, and it packs no tighter."),
+            Self::AlreadySmallest(Some(why)) => {
+                write!(out, "Kept: {why}, and it packs no tighter.")
+            }
             Self::Astc(block) => write!(out, "ASTC passes at {block}."),
-            Self::NoAstc(None) => write!(out, "It stays an ordinary image, as no allowed ASTC block size passes."),
-            Self::NoAstc(Some(why)) => write!(out, "It stays an ordinary image, with no ASTC, as {why}."),
-            Self::Sound { format, kbps_per_channel } => write!(out, "Encoded as {format}, with audio_kbps = {kbps_per_channel}."),
+            Self::NoAstc(None) => {
+                write!(out, "It stays an ordinary image, as no allowed ASTC block size passes.")
+            }
+            Self::NoAstc(Some(why)) => {
+                write!(out, "It stays an ordinary image, with no ASTC, as {why}.")
+            }
+            Self::Sound { format, kbps_per_channel } => {
+                write!(out, "Encoded as {format}, with audio_kbps = {kbps_per_channel}.")
+            }
             Self::SoundKept(why) => why.fmt(out),
             Self::Minified => write!(out, "Whitespace removed."),
         }

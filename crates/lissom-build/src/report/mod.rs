@@ -209,7 +209,10 @@ impl Report {
     }
 
     pub(crate) fn sum_up(&mut self) {
-        let of_kind = |kind| KindTotals { kind, totals: Totals::of(self.files.iter().filter(|file| file.kind == kind)) };
+        let of_kind = |kind| KindTotals {
+            kind,
+            totals: Totals::of(self.files.iter().filter(|file| file.kind == kind)),
+        };
         let kinds = [Kind::Image, Kind::Audio, Kind::Json, Kind::Font, Kind::Other].map(of_kind);
         self.kinds = kinds.into_iter().filter(|kind| kind.totals.files > 0).collect();
         self.totals = Totals::of(self.files.iter());

@@ -11,7 +11,21 @@ macro_rules! scripts {
 
 /// The scripts share one scope, and `main` runs last.
 const SCRIPT: &str = scripts!(
-    "dom", "duplicates", "files", "folders", "format", "grid", "lists", "notices", "squarify", "stage", "summary", "textures", "treemap", "viewer", "main"
+    "dom",
+    "duplicates",
+    "files",
+    "folders",
+    "format",
+    "grid",
+    "lists",
+    "notices",
+    "squarify",
+    "stage",
+    "summary",
+    "textures",
+    "treemap",
+    "viewer",
+    "main"
 );
 
 pub(super) fn render(report_json: &str) -> String {
@@ -26,7 +40,8 @@ pub(super) fn render(report_json: &str) -> String {
 fn the_page_holds_its_signature_and_every_script() {
     let page = render("{}");
     assert!(page.contains(SIGNATURE));
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/report/page")).unwrap() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/report/page")).unwrap()
+    {
         let path = entry.unwrap().path();
         let is_script = path.extension().unwrap() == "js";
         assert!(!is_script || page.contains(&std::fs::read_to_string(&path).unwrap()), "{path:?}");

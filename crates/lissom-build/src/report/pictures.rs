@@ -19,23 +19,33 @@ const MAX_COPIES: usize = 100;
 const MAX_COPIED_BYTES: u64 = 20_000_000;
 
 pub(super) fn attach(report: &mut Report, folder: &Path, game: &Path, out: &Path) -> Result<()> {
-    let [game, out] = [game, out].map(|to| url(&pathdiff::diff_paths(to, folder).unwrap_or_else(|| to.to_owned())));
+    let [game, out] = [game, out]
+        .map(|to| url(&pathdiff::diff_paths(to, folder).unwrap_or_else(|| to.to_owned())));
     let link = |base: &str, path: &str| format!("{base}/{}", url(Path::new(path)));
     for page in &mut report.pages {
         page.preview = Some(link(&out, &page.output));
     }
 
-    let mut files: Vec<_> = report.files.iter_mut().filter(|file| file.pictures.is_some()).collect();
+    let mut files: Vec<_> =
+        report.files.iter_mut().filter(|file| file.pictures.is_some()).collect();
     files.sort_by(|a, b| a.score.unwrap_or(100.0).total_cmp(&b.score.unwrap_or(100.0)));
-    let (mut copies, mut copied_bytes) = (Copies { folder: &folder.join(FOLDER), names: FxHashSet::default() }, 0);
+    let (mut copies, mut copied_bytes) =
+        (Copies { folder: &folder.join(FOLDER), names: FxHashSet::default() }, 0);
     for (rank, file) in files.into_iter().enumerate() {
         let [before, after] = file.pictures.take().expect("filtered above");
-        let is_copied = rank < MAX_COPIES && copied_bytes + before.len + after.len <= MAX_COPIED_BYTES;
+        let is_copied =
+            rank < MAX_COPIES && copied_bytes + before.len + after.len <= MAX_COPIED_BYTES;
         file.preview = if is_copied {
             copied_bytes += before.len + after.len;
-            Some(Preview { before: copies.add(&before, false)?, after: copies.add(&after, is_astc(file))? })
+            Some(Preview {
+                before: copies.add(&before, false)?,
+                after: copies.add(&after, is_astc(file))?,
+            })
         } else {
-            (!is_astc(file)).then(|| Preview { before: link(&game, &file.source), after: link(&out, &file.output) })
+            (!is_astc(file)).then(|| Preview {
+                before: link(&game, &file.source),
+                after: link(&out, &file.output),
+            })
         };
     }
     copies.remove_others();
@@ -49,7 +59,10 @@ fn is_astc(file: &FileReport) -> bool {
 
 fn url(path: &Path) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
-    path.iter().map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string()).collect::<Vec<_>>().join("/")
+    path.iter()
+        .map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 struct Copies<'a> {

@@ -14,11 +14,14 @@ const PAGE_NAME: &str = "index.html";
 pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     let is_foreign = |(name, signature): &(&str, &str)| {
         let mut start = Vec::new();
-        let is_there = fs::File::open(folder.join(name)).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok();
+        let is_there = fs::File::open(folder.join(name))
+            .and_then(|file| file.take(4096).read_to_end(&mut start))
+            .is_ok();
         is_there && !String::from_utf8_lossy(&start).contains(signature)
     };
     let ours = [(PAGE_NAME, page::SIGNATURE), (FILE_NAME, "\"download_with_astc\"")];
-    let foreign: Vec<_> = ours.iter().filter(|file| is_foreign(file)).map(|(name, _)| folder.join(name)).collect();
+    let foreign: Vec<_> =
+        ours.iter().filter(|file| is_foreign(file)).map(|(name, _)| folder.join(name)).collect();
     if foreign.is_empty() { Ok(()) } else { Err(Error::Foreign(foreign)) }
 }
 
@@ -26,6 +29,9 @@ pub(crate) fn write(report: &mut Report, folder: &Path, game: &Path, out: &Path)
     fs::create_dir_all(folder).at("create", folder)?;
     pictures::attach(report, folder, game, out)?;
     let json = serde_json::to_string(report).expect("a report has only text keys");
-    let (json, page) = rayon::join(|| write_whole(&folder.join(FILE_NAME), json.as_bytes()), || write_whole(&folder.join(PAGE_NAME), page::render(&json).as_bytes()));
+    let (json, page) = rayon::join(
+        || write_whole(&folder.join(FILE_NAME), json.as_bytes()),
+        || write_whole(&folder.join(PAGE_NAME), page::render(&json).as_bytes()),
+    );
     json.and(page)
 }

@@ -43,7 +43,8 @@ pub(crate) fn logical_path(relative: &Path) -> String {
 /// Walks `game`, a canonical path, in the order of its names.
 pub(crate) fn scan(game: &Path, settings: &Settings) -> Result<Listing> {
     let mut listing = Listing::default();
-    let mut walk = WalkDir::new(game).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let mut walk =
+        WalkDir::new(game).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     let relative = |path: &Path| path.strip_prefix(game).unwrap_or(path).to_owned();
     while let Some(entry) = walk.next() {
         let entry = match entry {
@@ -53,20 +54,28 @@ pub(crate) fn scan(game: &Path, settings: &Settings) -> Result<Listing> {
                 if !path.is_symlink() {
                     return Err(error).at("read", &path);
                 }
-                listing.warn(logical_path(&relative(&path)), "It is a link that leads nowhere, or in a circle.");
+                listing.warn(
+                    logical_path(&relative(&path)),
+                    "It is a link that leads nowhere, or in a circle.",
+                );
                 continue;
             }
         };
         let (relative, is_folder) = (relative(entry.path()), entry.file_type().is_dir());
         let path = logical_path(&relative);
-        let real = if entry.path_is_symlink() { dunce::canonicalize(entry.path()).at("read", entry.path())? } else { entry.path().to_owned() };
+        let real = if entry.path_is_symlink() {
+            dunce::canonicalize(entry.path()).at("read", entry.path())?
+        } else {
+            entry.path().to_owned()
+        };
 
         let enter = if let Some(reason) = out_of_reach(&entry, real.starts_with(game)) {
             listing.warn(path, reason);
             false
         } else if let Some(reason) = unwanted(&path, &real, game, settings) {
             // A rule may want something inside a folder that is left out, but one line lists it.
-            if !listing.left_out.last().is_some_and(|last| Path::new(&path).starts_with(&last.path)) {
+            if !listing.left_out.last().is_some_and(|last| Path::new(&path).starts_with(&last.path))
+            {
                 listing.leave_out(path, reason);
             }
             settings.includes_anything()
@@ -89,7 +98,8 @@ fn out_of_reach(entry: &DirEntry, inside_game: bool) -> Option<&'static str> {
     if !inside_game {
         return Some("It is a link that leaves the game's folder. Copy its target in to ship it.");
     }
-    (!entry.file_type().is_dir() && !entry.file_type().is_file()).then_some("It is a device, socket or pipe.")
+    (!entry.file_type().is_dir() && !entry.file_type().is_file())
+        .then_some("It is a device, socket or pipe.")
 }
 
 fn unwanted(path: &str, real: &Path, game: &Path, settings: &Settings) -> Option<&'static str> {
@@ -97,7 +107,10 @@ fn unwanted(path: &str, real: &Path, game: &Path, settings: &Settings) -> Option
         Some(true) => None,
         Some(false) => Some("A rule leaves it out."),
         None if settings.origin.as_deref() == Some(real) => Some(secrets::SETTINGS),
-        None => Path::new(path).iter().chain(real.strip_prefix(game).ok()?).find_map(|name| secrets::by_name(&name.to_string_lossy())),
+        None => Path::new(path)
+            .iter()
+            .chain(real.strip_prefix(game).ok()?)
+            .find_map(|name| secrets::by_name(&name.to_string_lossy())),
     }
 }
 

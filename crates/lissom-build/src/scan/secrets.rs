@@ -15,8 +15,11 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
         (".git" | ".hg" | ".svn", _) => Some("It belongs to version control."),
         (name, _) if name.starts_with(".env") => Some("It may hold secrets."),
         (crate::settings::FILE_NAME, _) => Some(SETTINGS),
-        (name, "lissom") if name.starts_with('.') => Some("It is Lissom's record of another build."),
-        ("id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519", _) | (_, "p12" | "pfx" | "jks" | "keystore" | "ppk" | "pk8") => Some(PRIVATE_KEY),
+        (name, "lissom") if name.starts_with('.') => {
+            Some("It is Lissom's record of another build.")
+        }
+        ("id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519", _)
+        | (_, "p12" | "pfx" | "jks" | "keystore" | "ppk" | "pk8") => Some(PRIVATE_KEY),
         _ => None,
     }
 }
@@ -25,10 +28,14 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
 pub(crate) fn holds_private_key(bytes: &[u8]) -> bool {
     static ARMOURED: LazyLock<Regex> = LazyLock::new(|| {
         let header = r"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])*";
-        Regex::new(&format!("(?-u){header}(Proc-Type|Version:|Comment:|[A-Za-z0-9+/])")).expect("a valid pattern")
+        Regex::new(&format!("(?-u){header}(Proc-Type|Version:|Comment:|[A-Za-z0-9+/])"))
+            .expect("a valid pattern")
     });
     let der = match bytes {
-        [0x30, 0x82, high, low, rest @ ..] => rest.len() == usize::from(u16::from_be_bytes([*high, *low])) && rest.starts_with(&[2, 1, 0, 0x30]),
+        [0x30, 0x82, high, low, rest @ ..] => {
+            rest.len() == usize::from(u16::from_be_bytes([*high, *low]))
+                && rest.starts_with(&[2, 1, 0, 0x30])
+        }
         _ => false,
     };
     der || ARMOURED.is_match(bytes)

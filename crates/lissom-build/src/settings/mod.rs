@@ -86,7 +86,14 @@ pub struct AtlasSettings {
 
 impl Default for AtlasSettings {
     fn default() -> Self {
-        Self { max_size: 2048, padding: 0, extrude: 1, rotate: false, trim: true, power_of_two: false }
+        Self {
+            max_size: 2048,
+            padding: 0,
+            extrude: 1,
+            rotate: false,
+            trim: true,
+            power_of_two: false,
+        }
     }
 }
 
@@ -94,7 +101,8 @@ impl Settings {
     /// Reads a settings file.
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).at("read", path)?;
-        let mut settings = Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &path.display().to_string())?;
+        let mut settings =
+            Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &path.display().to_string())?;
         settings.origin = Some(dunce::canonicalize(path).at("read", path)?);
         Ok(settings)
     }
@@ -116,7 +124,10 @@ impl Settings {
             rule.contradiction().map_or(Ok(()), Err)?;
             rule.profile.iter().try_for_each(|name| self.check_profile(name))?;
             if rule.include.is_some() && (rule.target.is_some() || rule.profile.is_some()) {
-                return Err(format!("the rule for {} sets `include`, which holds for every target and profile. Give it a rule of its own.", rule.patterns));
+                return Err(format!(
+                    "the rule for {} sets `include`, which holds for every target and profile. Give it a rule of its own.",
+                    rule.patterns
+                ));
             }
         }
         Ok(())
@@ -127,14 +138,22 @@ impl Settings {
             return Ok(());
         }
         let hint = did_you_mean(name, self.profiles.keys().map(String::as_str));
-        Err(format!("there is no profile `{name}`. {}", hint.unwrap_or(format!("Add `[profile.{name}]` to {FILE_NAME}."))))
+        Err(format!(
+            "there is no profile `{name}`. {}",
+            hint.unwrap_or(format!("Add `[profile.{name}]` to {FILE_NAME}."))
+        ))
     }
 }
 
 /// The names of atlases and profiles become those of files.
 pub(crate) fn check_name(name: &str) -> Result<(), String> {
-    let is_plain = name.starts_with(char::is_alphanumeric) && name.chars().all(|letter| letter.is_alphanumeric() || "-_.@ ".contains(letter));
-    if is_plain { Ok(()) } else { Err(format!("`{name}` cannot be a name. Use letters, digits, `-` and `_`.")) }
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_.@ ".contains(letter));
+    if is_plain {
+        Ok(())
+    } else {
+        Err(format!("`{name}` cannot be a name. Use letters, digits, `-` and `_`."))
+    }
 }
 
 /// The way out of the commonest mistakes, from the parser's message.

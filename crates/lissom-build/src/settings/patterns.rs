@@ -27,7 +27,12 @@ impl TryFrom<OneOrMany> for Patterns {
             // A pattern that names a folder takes in all that it holds.
             for below in ["", "/**"] {
                 let glob = format!("{anywhere}{pattern}{below}");
-                globs.add(GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build()?);
+                globs.add(
+                    GlobBuilder::new(&glob)
+                        .literal_separator(true)
+                        .case_insensitive(true)
+                        .build()?,
+                );
             }
         }
         Ok(Self { typed: typed.items().to_vec(), globs: globs.build()? })
@@ -41,7 +46,8 @@ impl Patterns {
 
     /// Whether `other` is written as a special case of these, as `art/far/**` is of `art/**`.
     pub fn surrounds(&self, other: &Self) -> bool {
-        let covers = |wide: &Self, narrow: &Self| narrow.typed.iter().all(|pattern| wide.matches(pattern));
+        let covers =
+            |wide: &Self, narrow: &Self| narrow.typed.iter().all(|pattern| wide.matches(pattern));
         covers(self, other) && !covers(other, self)
     }
 }

@@ -98,11 +98,19 @@ impl Rule {
     pub(super) fn contradiction(&self) -> Option<String> {
         let atlas = self.atlas.as_ref().is_some_and(|atlas| atlas.0.is_some());
         let astc = self.astc.as_ref().is_some_and(|astc| !astc.blocks.is_empty());
-        let lossy = [("quality", self.quality.is_some()), ("astc", astc), ("audio_kbps", self.audio_kbps.is_some())];
-        let reshaping = [("scale", self.scale.is_some()), ("atlas", atlas), ("subset", self.subset.is_some())];
+        let lossy = [
+            ("quality", self.quality.is_some()),
+            ("astc", astc),
+            ("audio_kbps", self.audio_kbps.is_some()),
+        ];
+        let reshaping =
+            [("scale", self.scale.is_some()), ("atlas", atlas), ("subset", self.subset.is_some())];
         let clash = |key: &str, flag: Option<bool>, others: &[(&str, bool)]| {
             let (other, _) = others.iter().find(|(_, is_set)| *is_set && flag == Some(true))?;
-            Some(format!("the rule for {} sets both `{key}` and `{other}`. Keep one of them.", self.patterns))
+            Some(format!(
+                "the rule for {} sets both `{key}` and `{other}`. Keep one of them.",
+                self.patterns
+            ))
         };
         clash("lossless", self.lossless, &lossy)
             .or_else(|| clash("skip", self.skip, &[lossy, reshaping].concat()))

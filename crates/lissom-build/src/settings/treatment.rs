@@ -35,7 +35,11 @@ pub(crate) struct Treatment<'a> {
 }
 
 impl Settings {
-    fn rules_for<'a>(&'a self, path: &str, flavour: Flavour) -> impl DoubleEndedIterator<Item = &'a Rule> {
+    fn rules_for<'a>(
+        &'a self,
+        path: &str,
+        flavour: Flavour,
+    ) -> impl DoubleEndedIterator<Item = &'a Rule> {
         self.rules.iter().filter(move |rule| {
             rule.target.is_none_or(|target| Some(target) == flavour.target)
                 && rule.profile.as_deref().is_none_or(|profile| Some(profile) == flavour.profile)
@@ -50,21 +54,33 @@ impl Settings {
                 rules.iter().find_map(|rule| rule.$key.as_ref())
             };
         }
-        let profile = flavour.profile.and_then(|name| self.profiles.get(name)).copied().unwrap_or_default();
+        let profile =
+            flavour.profile.and_then(|name| self.profiles.get(name)).copied().unwrap_or_default();
 
         let wanted = last!(quality).or(profile.quality.as_ref()).unwrap_or(&self.quality).0;
         // A rule's own quality is a promise, which a budget breaks only where a rule allows.
-        let lowest = last!(min_quality).or(last!(quality)).or(self.min_quality.as_ref()).map_or(60.0, |quality| quality.0);
+        let lowest = last!(min_quality)
+            .or(last!(quality))
+            .or(self.min_quality.as_ref())
+            .map_or(60.0, |quality| quality.0);
         let quality = (wanted - flavour.quality_cut).max(lowest.min(wanted));
-        let scale = last!(scale).map_or(1.0, |scale| scale.0) * profile.scale.map_or(1.0, |scale| scale.0);
+        let scale =
+            last!(scale).map_or(1.0, |scale| scale.0) * profile.scale.map_or(1.0, |scale| scale.0);
         let min_scale = last!(min_scale).map_or(scale, |lowest| lowest.0.min(scale));
         let lossless = last!(lossless) == Some(&true) || quality >= 100.0;
 
         let choice = last!(astc);
         let astc = astc::Options {
             quality,
-            blocks: if lossless { Vec::new() } else { choice.map_or(&self.astc.blocks, |choice| &choice.blocks).clone() },
-            container: last!(container).copied().or(choice.and_then(|choice| choice.container)).unwrap_or(self.astc.container),
+            blocks: if lossless {
+                Vec::new()
+            } else {
+                choice.map_or(&self.astc.blocks, |choice| &choice.blocks).clone()
+            },
+            container: last!(container)
+                .copied()
+                .or(choice.and_then(|choice| choice.container))
+                .unwrap_or(self.astc.container),
             mipmaps: *last!(mipmaps).unwrap_or(&self.astc.mipmaps),
         };
         Treatment {
@@ -79,7 +95,10 @@ impl Settings {
             nine_slice: last!(nine_slice).copied(),
             astc,
             premultiply: *last!(premultiply).unwrap_or(&self.premultiply),
-            audio_kbps: last!(audio_kbps).or(profile.audio_kbps.as_ref()).or(self.audio_kbps.as_ref()).map(|kbps| kbps.0),
+            audio_kbps: last!(audio_kbps)
+                .or(profile.audio_kbps.as_ref())
+                .or(self.audio_kbps.as_ref())
+                .map(|kbps| kbps.0),
             subset: last!(subset),
         }
     }
@@ -87,19 +106,40 @@ impl Settings {
     /// Fails where two rules give a file different atlases or scales, unless the later one is
     /// plainly an exception to the earlier.
     pub(crate) fn check_conflicts(&self, images: &[&str], flavour: Flavour) -> Result<()> {
-        let active: Vec<Vec<_>> = images.iter().map(|path| self.rules_for(path, flavour).map(std::ptr::from_ref).collect()).collect();
-        let files_of = |rule: &Rule| images.iter().zip(&active).filter(|(_, rules)| rules.contains(&std::ptr::from_ref(rule))).map(|(path, _)| *path).collect::<Vec<_>>();
+        let active: Vec<Vec<_>> = images
+            .iter()
+            .map(|path| self.rules_for(path, flavour).map(std::ptr::from_ref).collect())
+            .collect();
+        let files_of = |rule: &Rule| {
+            images
+                .iter()
+                .zip(&active)
+                .filter(|(_, rules)| rules.contains(&std::ptr::from_ref(rule)))
+                .map(|(path, _)| *path)
+                .collect::<Vec<_>>()
+        };
         let files: Vec<_> = self.rules.iter().map(files_of).collect();
         for (position, later) in self.rules.iter().enumerate() {
             for (earlier, earlier_files) in self.rules[..position].iter().zip(&files) {
                 let Some(key) = disagreement(earlier, later) else { continue };
-                let shared: Vec<_> = files[position].iter().filter(|path| earlier.patterns.matches(path) && !earlier_files.is_empty()).collect();
-                let narrower_build = (later.target.is_some() && earlier.target.is_none()) || (later.profile.is_some() && earlier.profile.is_none());
-                let fewer_files = shared.len() == files[position].len() && shared.len() < earlier_files.len();
-                if !(shared.is_empty() || narrower_build || fewer_files || earlier.patterns.surrounds(&later.patterns)) {
+                let shared: Vec<_> = files[position]
+                    .iter()
+                    .filter(|path| earlier.patterns.matches(path) && !earlier_files.is_empty())
+                    .collect();
+                let narrower_build = (later.target.is_some() && earlier.target.is_none())
+                    || (later.profile.is_some() && earlier.profile.is_none());
+                let fewer_files =
+                    shared.len() == files[position].len() && shared.len() < earlier_files.len();
+                if !(shared.is_empty()
+                    || narrower_build
+                    || fewer_files
+                    || earlier.patterns.surrounds(&later.patterns))
+                {
                     return Err(Error::Settings(format!(
                         "The rules for {} and {} give these files different values of `{key}`:{}\nPut the general rule first, and let the later one match only its exceptions.",
-                        earlier.patterns, later.patterns, list(shared.into_iter())
+                        earlier.patterns,
+                        later.patterns,
+                        list(shared.into_iter())
                     )));
                 }
             }
@@ -109,7 +149,10 @@ impl Settings {
 
     /// Whether a rule includes a file, or leaves it out.
     pub(crate) fn includes(&self, path: &str) -> Option<bool> {
-        self.rules.iter().rev().find_map(|rule| rule.include.filter(|_| rule.patterns.matches(path)))
+        self.rules
+            .iter()
+            .rev()
+            .find_map(|rule| rule.include.filter(|_| rule.patterns.matches(path)))
     }
 
     pub(crate) fn includes_anything(&self) -> bool {
@@ -117,9 +160,19 @@ impl Settings {
     }
 
     /// A warning for each rule that matches none of `paths`.
-    pub(crate) fn idle_rules<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
-        let idle = self.rules.iter().filter(|rule| !paths.clone().any(|path| rule.patterns.matches(path)));
-        idle.map(|rule| format!("The rule for {} matches nothing. Patterns start from the game's folder.", rule.patterns)).collect()
+    pub(crate) fn idle_rules<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a str> + Clone,
+    ) -> Vec<String> {
+        let idle =
+            self.rules.iter().filter(|rule| !paths.clone().any(|path| rule.patterns.matches(path)));
+        idle.map(|rule| {
+            format!(
+                "The rule for {} matches nothing. Patterns start from the game's folder.",
+                rule.patterns
+            )
+        })
+        .collect()
     }
 }
 

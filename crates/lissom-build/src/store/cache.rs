@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use blake3::Hash;
-use serde::de::DeserializeOwned;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Blob, sweep_unfinished, write_via};
 use crate::error::{At, Result};
@@ -23,7 +23,9 @@ pub const DEFAULT_CACHE_BYTES: u64 = 2_000_000_000;
 
 /// The key for the result of some work. `inputs` must hold everything that the result depends on.
 pub(crate) fn key(inputs: &impl Serialize) -> Hash {
-    blake3::hash(&postcard::to_stdvec(&(env!("ENCODER_VERSION"), inputs)).expect("keys are plain data"))
+    blake3::hash(
+        &postcard::to_stdvec(&(env!("ENCODER_VERSION"), inputs)).expect("keys are plain data"),
+    )
 }
 
 pub(crate) struct Cache {
@@ -37,7 +39,12 @@ impl Cache {
     pub fn open(folder: &Path) -> Result<Self> {
         let (entries, lock_path) = (folder.join("entries"), folder.join("lissom.lock"));
         fs::create_dir_all(&entries).at("create the cache", folder)?;
-        let lock = File::options().create(true).append(true).read(true).open(&lock_path).at("open", &lock_path)?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(&lock_path)
+            .at("open", &lock_path)?;
         lock.lock_shared().at("lock", &lock_path)?;
         Ok(Self { entries, lock, grew: AtomicBool::new(false) })
     }
@@ -53,8 +60,10 @@ impl Cache {
         let bytes = fs::read(&file).ok()?;
         let (rest, checksum) = bytes.split_last_chunk::<32>()?;
         let (rest, record_len) = rest.split_last_chunk::<4>()?;
-        let (payload, record) = rest.split_at_checked(rest.len().checked_sub(u32::from_le_bytes(*record_len) as usize)?)?;
-        let (hash, zipped_len, value): (Hash, u64, T) = (blake3::hash(record) == *checksum).then(|| postcard::from_bytes(record).ok())??;
+        let (payload, record) = rest
+            .split_at_checked(rest.len().checked_sub(u32::from_le_bytes(*record_len) as usize)?)?;
+        let (hash, zipped_len, value): (Hash, u64, T) =
+            (blake3::hash(record) == *checksum).then(|| postcard::from_bytes(record).ok())??;
         (blake3::hash(payload) == hash).then(|| {
             mark_used(&file);
             (value, Blob { file, hash, len: payload.len() as u64, zipped_len })
@@ -62,12 +71,22 @@ impl Cache {
     }
 
     pub fn put(&self, key: Hash, value: &impl Serialize, payload: &[u8]) -> Result<Blob> {
-        let blob = Blob { file: self.path(key), hash: blake3::hash(payload), len: payload.len() as u64, zipped_len: zipped_len(payload) };
-        let record = postcard::to_stdvec(&(blob.hash, blob.zipped_len, value)).expect("records are plain data");
-        let tail = [&record, &(record.len() as u32).to_le_bytes()[..], blake3::hash(&record).as_bytes()].concat();
+        let blob = Blob {
+            file: self.path(key),
+            hash: blake3::hash(payload),
+            len: payload.len() as u64,
+            zipped_len: zipped_len(payload),
+        };
+        let record = postcard::to_stdvec(&(blob.hash, blob.zipped_len, value))
+            .expect("records are plain data");
+        let tail =
+            [&record, &(record.len() as u32).to_le_bytes()[..], blake3::hash(&record).as_bytes()]
+                .concat();
         let shelf = blob.file.parent().expect("entries lie in shelves");
         fs::create_dir_all(shelf).at("create", shelf)?;
-        write_via(&self.entries, &blob.file, |file| file.write_all(payload).and_then(|()| file.write_all(&tail)).at("write", &blob.file))?;
+        write_via(&self.entries, &blob.file, |file| {
+            file.write_all(payload).and_then(|()| file.write_all(&tail)).at("write", &blob.file)
+        })?;
         self.grew.store(true, Relaxed);
         Ok(blob)
     }
@@ -85,9 +104,14 @@ impl Cache {
             return;
         }
         sweep_unfinished(&self.entries);
-        let files = walkdir::WalkDir::new(&self.entries).min_depth(2).max_depth(2).into_iter().flatten();
+        let files =
+            walkdir::WalkDir::new(&self.entries).min_depth(2).max_depth(2).into_iter().flatten();
         let ours = files.filter(|file| Hash::from_hex(file.file_name().as_encoded_bytes()).is_ok());
-        let mut entries: Vec<_> = ours.filter_map(|file| file.metadata().ok().map(|about| (about.modified().ok(), about.len(), file))).collect();
+        let mut entries: Vec<_> = ours
+            .filter_map(|file| {
+                file.metadata().ok().map(|about| (about.modified().ok(), about.len(), file))
+            })
+            .collect();
         entries.sort_by_key(|(used, ..)| std::cmp::Reverse(*used));
         let mut total = 0;
         for (_, len, file) in entries {
@@ -101,8 +125,14 @@ impl Cache {
 
 /// An entry's time of modification is that of its last use, to the hour.
 fn mark_used(file: &Path) {
-    let age = fs::metadata(file).and_then(|about| about.modified()).ok().and_then(|used| used.elapsed().ok());
+    let age = fs::metadata(file)
+        .and_then(|about| about.modified())
+        .ok()
+        .and_then(|used| used.elapsed().ok());
     if age > Some(Duration::from_secs(3600)) {
-        let _ = File::options().write(true).open(file).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(file)
+            .and_then(|file| file.set_modified(SystemTime::now()));
     }
 }

@@ -19,9 +19,14 @@ use crate::error::{At, Result};
 const UNFINISHED: &str = ".lissom-unfinished-";
 
 /// Writes a file in `scratch` and then moves it to `path`, which so never names half a file.
-fn write_via(scratch: &Path, path: &Path, fill: impl FnOnce(&mut std::fs::File) -> Result<()>) -> Result<()> {
+fn write_via(
+    scratch: &Path,
+    path: &Path,
+    fill: impl FnOnce(&mut std::fs::File) -> Result<()>,
+) -> Result<()> {
     let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().prefix(UNFINISHED).make_in(scratch, create).at("write", path)?;
+    let mut file =
+        tempfile::Builder::new().prefix(UNFINISHED).make_in(scratch, create).at("write", path)?;
     fill(file.as_file_mut())?;
     file.persist(path).map(drop).at("write", path)
 }
@@ -34,7 +39,8 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Removes what a killed build left half written. The caller knows that no build is using `folder`.
 pub(crate) fn sweep_unfinished(folder: &Path) {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED)) {
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED))
+    {
         let _ = std::fs::remove_file(entry.path());
     }
 }

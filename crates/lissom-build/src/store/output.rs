@@ -44,7 +44,9 @@ impl Output {
         let records = record_folder(folder);
         fs::create_dir_all(&records).at("create", &records)?;
         let (lock_path, record) = (records.join("lock"), records.join("written"));
-        let lock = File::create(&lock_path).and_then(|lock| lock.lock().map(|()| lock)).at("lock", &lock_path)?;
+        let lock = File::create(&lock_path)
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .at("lock", &lock_path)?;
         let text = match fs::read(&record) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             text => text.at("read", &record)?,
@@ -57,33 +59,54 @@ impl Output {
 
     /// Writes what is new and removes what is stale. Returns the stale files that were edited, and
     /// so stay. Nothing is touched if a foreign file is in the way.
-    pub fn update(&mut self, cache: &Cache, files: &[OutputFile], empty_folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    pub fn update(
+        &mut self,
+        cache: &Cache,
+        files: &[OutputFile],
+        empty_folders: &[PathBuf],
+    ) -> Result<Vec<PathBuf>> {
         let stamps = Stamps::load(cache, "output", &self.folder);
         let wanted: FxHashSet<_> = files.iter().map(|file| file.relative.as_path()).collect();
         let (mut stale, mut edited) = (BTreeSet::new(), BTreeSet::new());
         for (path, _) in self.written.iter().filter(|(path, _)| !wanted.contains(path.as_path())) {
             match self.current(&stamps, path)? {
-                Current::File(hash) if self.wrote(path, hash) && self.blocker(path).is_none() => stale.insert(path.clone()),
+                Current::File(hash) if self.wrote(path, hash) && self.blocker(path).is_none() => {
+                    stale.insert(path.clone())
+                }
                 Current::File(_) => edited.insert(path.clone()),
                 Current::Nothing | Current::Other => false,
             };
         }
 
-        let current: Vec<_> = files.par_iter().map(|file| self.current(&stamps, &file.relative)).collect::<Result<_>>()?;
-        let differs = |(file, current): &(&OutputFile, Current)| *current != Current::File(file.blob.hash);
+        let current: Vec<_> = files
+            .par_iter()
+            .map(|file| self.current(&stamps, &file.relative))
+            .collect::<Result<_>>()?;
+        let differs =
+            |(file, current): &(&OutputFile, Current)| *current != Current::File(file.blob.hash);
         let changed: Vec<_> = files.iter().zip(current).filter(differs).collect();
         self.check_way_is_clear(&changed, &stale)?;
 
         // The record goes first, so that a killed build still owns whatever it got to write.
-        let mut written: Written = files.iter().map(|file| (file.relative.clone(), *file.blob.hash.as_bytes())).collect();
+        let mut written: Written =
+            files.iter().map(|file| (file.relative.clone(), *file.blob.hash.as_bytes())).collect();
         written.extend(self.written.iter().filter(|(path, _)| edited.contains(path)).cloned());
         self.save(self.written.union(&written).cloned().collect())?;
         fs::create_dir_all(&self.folder).at("create", &self.folder)?;
         stale.iter().try_for_each(|path| self.remove(path))?;
         // Where case is ignored, a stale name may have been a wanted file's too.
-        let is_missing = |file: &&OutputFile| !stale.is_empty() && !self.folder.join(&file.relative).exists();
-        let due: BTreeSet<_> = changed.iter().map(|(file, _)| *file).chain(files.iter().filter(is_missing)).map(|file| &file.relative).collect();
-        files.par_iter().filter(|file| due.contains(&file.relative)).try_for_each(|file| self.write(file))?;
+        let is_missing =
+            |file: &&OutputFile| !stale.is_empty() && !self.folder.join(&file.relative).exists();
+        let due: BTreeSet<_> = changed
+            .iter()
+            .map(|(file, _)| *file)
+            .chain(files.iter().filter(is_missing))
+            .map(|file| &file.relative)
+            .collect();
+        files
+            .par_iter()
+            .filter(|file| due.contains(&file.relative))
+            .try_for_each(|file| self.write(file))?;
         for folder in empty_folders.iter().filter(|folder| self.blocker(folder).is_none()) {
             fs::create_dir_all(self.folder.join(folder)).at("create", &self.folder.join(folder))?;
         }
@@ -101,32 +124,57 @@ impl Output {
         match fs::symlink_metadata(&path) {
             Ok(about) if about.is_file() => {
                 let hash = |file| Ok(blake3::Hasher::new().update_reader(file)?.finalize());
-                stamps.get(relative, &about, || File::open(&path).and_then(hash).at("read", &path)).map(Current::File)
+                stamps
+                    .get(relative, &about, || File::open(&path).and_then(hash).at("read", &path))
+                    .map(Current::File)
             }
             Ok(_) => Ok(Current::Other),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(Current::Nothing),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(Current::Nothing)
+            }
             Err(error) => Err(error).at("read", &path),
         }
     }
 
     /// The file or link that stands where a folder above `relative` should.
     fn blocker<'a>(&self, relative: &'a Path) -> Option<&'a Path> {
-        let mut above = relative.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-        above.find(|folder| fs::symlink_metadata(self.folder.join(folder)).is_ok_and(|about| !about.is_dir()))
+        let mut above =
+            relative.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        above.find(|folder| {
+            fs::symlink_metadata(self.folder.join(folder)).is_ok_and(|about| !about.is_dir())
+        })
     }
 
-    fn check_way_is_clear(&self, changed: &[(&OutputFile, Current)], stale: &BTreeSet<PathBuf>) -> Result<()> {
+    fn check_way_is_clear(
+        &self,
+        changed: &[(&OutputFile, Current)],
+        stale: &BTreeSet<PathBuf>,
+    ) -> Result<()> {
         let mut foreign = BTreeSet::new();
         for (OutputFile { relative, .. }, current) in changed {
             let is_ours = match current {
                 Current::Nothing => true,
                 Current::File(hash) => self.wrote(relative, *hash),
                 // A folder may give way if all that it holds is stale.
-                Current::Other => walkdir::WalkDir::new(self.folder.join(relative)).follow_root_links(false).into_iter().all(|entry| {
-                    entry.is_ok_and(|entry| entry.file_type().is_dir() || entry.path().strip_prefix(&self.folder).is_ok_and(|path| stale.contains(path)))
-                }),
+                Current::Other => walkdir::WalkDir::new(self.folder.join(relative))
+                    .follow_root_links(false)
+                    .into_iter()
+                    .all(|entry| {
+                        entry.is_ok_and(|entry| {
+                            entry.file_type().is_dir()
+                                || entry
+                                    .path()
+                                    .strip_prefix(&self.folder)
+                                    .is_ok_and(|path| stale.contains(path))
+                        })
+                    }),
             };
-            let obstacle = self.blocker(relative).filter(|blocker| !stale.contains(*blocker)).or((!is_ours).then_some(relative));
+            let obstacle = self
+                .blocker(relative)
+                .filter(|blocker| !stale.contains(*blocker))
+                .or((!is_ours).then_some(relative));
             foreign.extend(obstacle.map(|path| self.folder.join(path)));
         }
         if foreign.is_empty() { Ok(()) } else { Err(Error::Foreign(foreign.into_iter().collect())) }
@@ -136,7 +184,11 @@ impl Output {
         let path = self.folder.join(relative);
         fs::remove_file(&path).at("remove", &path)?;
         // Folders go with their last file.
-        let _ = path.ancestors().skip(1).take_while(|folder| *folder != self.folder).try_for_each(fs::remove_dir);
+        let _ = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.folder)
+            .try_for_each(fs::remove_dir);
         Ok(())
     }
 
@@ -150,7 +202,8 @@ impl Output {
             if file.executable {
                 use std::os::unix::fs::PermissionsExt;
                 let mode = sink.metadata().at("read", &path)?.permissions().mode();
-                sink.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2)).at("write", &path)?;
+                sink.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+                    .at("write", &path)?;
             }
             Ok(())
         })
@@ -158,7 +211,10 @@ impl Output {
 
     fn save(&mut self, written: Written) -> Result<()> {
         if written != self.written {
-            write_whole(&self.record, written.iter().map(format_line).collect::<String>().as_bytes())?;
+            write_whole(
+                &self.record,
+                written.iter().map(format_line).collect::<String>().as_bytes(),
+            )?;
             self.written = written;
         }
         Ok(())
@@ -176,17 +232,23 @@ enum Current {
 /// A hash, a space and the path, percent-encoded and with `/` on every system.
 fn format_line((path, hash): &(PathBuf, [u8; 32])) -> String {
     const ESCAPED: &percent_encoding::AsciiSet = &CONTROLS.add(b'%');
-    let parts: Vec<_> = path.iter().map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string()).collect();
+    let parts: Vec<_> = path
+        .iter()
+        .map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string())
+        .collect();
     format!("{} {}\n", Hash::from(*hash), parts.join("/"))
 }
 
 fn parse_line(line: &str) -> Option<(PathBuf, [u8; 32])> {
     let (hash, path) = line.split_once(' ')?;
     #[cfg(unix)]
-    let path = PathBuf::from(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(percent_decode_str(path).collect()));
+    let path = PathBuf::from(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(
+        percent_decode_str(path).collect(),
+    ));
     #[cfg(not(unix))]
     let path = PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy());
     // A record can arrive through version control, so it is never trusted to stay inside.
-    let stays_inside = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    let stays_inside =
+        path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
     stays_inside.then_some((path, Hash::from_hex(hash).ok()?.into()))
 }

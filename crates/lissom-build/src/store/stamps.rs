@@ -24,7 +24,9 @@ struct Stamp {
 
 impl Stamp {
     fn of(about: &Metadata) -> Self {
-        let since_epoch = |time: std::io::Result<SystemTime>| time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        let since_epoch = |time: std::io::Result<SystemTime>| {
+            time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default()
+        };
         let modified = since_epoch(about.modified());
         #[cfg(unix)]
         let changed = {
@@ -55,30 +57,52 @@ impl<T: Clone + Serialize + DeserializeOwned> Stamps<T> {
     /// Loads what is known on one `topic` of the files in `folder`.
     pub fn load(cache: &Cache, topic: &str, folder: &Path) -> Self {
         let key = key(&(topic, folder.as_os_str()));
-        Self { key, before: cache.get(key).map(|(known, _)| known).unwrap_or_default(), learnt: Mutex::default() }
+        Self {
+            key,
+            before: cache.get(key).map(|(known, _)| known).unwrap_or_default(),
+            learnt: Mutex::default(),
+        }
     }
 
     /// What is known of a file, or else what `learn` finds out.
-    pub fn get(&self, relative: &Path, about: &Metadata, learn: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn get(
+        &self,
+        relative: &Path,
+        about: &Metadata,
+        learn: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let stamp = Stamp::of(about);
-        if let Some((_, known)) = self.before.get(relative.as_os_str()).filter(|(before, _)| *before == stamp) {
+        if let Some((_, known)) =
+            self.before.get(relative.as_os_str()).filter(|(before, _)| *before == stamp)
+        {
             return Ok(known.clone());
         }
         let is_settled = stamp.is_settled();
         let value = learn()?;
         if is_settled {
-            self.learnt.lock().expect("no panic under the lock").insert(relative.into(), (stamp, value.clone()));
+            self.learnt
+                .lock()
+                .expect("no panic under the lock")
+                .insert(relative.into(), (stamp, value.clone()));
         }
         Ok(value)
     }
 
     /// Saves what was learnt, and forgets files that are not among `present`.
-    pub fn save<'a>(mut self, cache: &Cache, present: impl Iterator<Item = &'a Path>) -> Result<()> {
+    pub fn save<'a>(
+        mut self,
+        cache: &Cache,
+        present: impl Iterator<Item = &'a Path>,
+    ) -> Result<()> {
         let mut learnt = self.learnt.into_inner().expect("no panic under the lock");
         if learnt.is_empty() {
             return Ok(());
         }
-        let entry = |path: &Path| learnt.remove_entry(path.as_os_str()).or_else(|| self.before.remove_entry(path.as_os_str()));
+        let entry = |path: &Path| {
+            learnt
+                .remove_entry(path.as_os_str())
+                .or_else(|| self.before.remove_entry(path.as_os_str()))
+        };
         cache.put(self.key, &present.filter_map(entry).collect::<Known<T>>(), &[]).map(drop)
     }
 }

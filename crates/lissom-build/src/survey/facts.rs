@@ -23,7 +23,10 @@ const MAX_KEY_BYTES: u64 = 64 << 10;
 /// What a file is: by its content wherever that can tell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Content {
-    Image { format: ImageFormat, size: [u32; 2] },
+    Image {
+        format: ImageFormat,
+        size: [u32; 2],
+    },
     Sound(AudioFormat),
     Json,
     Font,
@@ -61,7 +64,8 @@ impl Facts {
         let extension = extension(path);
         let content = recognise(&extension, &part);
         let may_be_text = matches!(content, Content::Json | Content::Other);
-        let holds_private_key = may_be_text && len <= MAX_KEY_BYTES && secrets::holds_private_key(&part);
+        let holds_private_key =
+            may_be_text && len <= MAX_KEY_BYTES && secrets::holds_private_key(&part);
         let sheet = may_be_text.then(|| sheet::recognise(path, &part)).flatten();
         let mentions = if may_be_text { mentions::find(&extension, &part) } else { Vec::new() };
 
@@ -71,7 +75,15 @@ impl Facts {
             zipped += zipped_len(&part);
             next_part(&mut part)?;
         }
-        Ok(Self { hash: hasher.finalize(), len: hasher.count(), zipped_len: zipped, content, holds_private_key, sheet, mentions })
+        Ok(Self {
+            hash: hasher.finalize(),
+            len: hasher.count(),
+            zipped_len: zipped,
+            content,
+            holds_private_key,
+            sheet,
+            mentions,
+        })
     }
 }
 
@@ -83,11 +95,17 @@ fn recognise(extension: &str, bytes: &[u8]) -> Content {
         return Content::Sound(format);
     }
     match extension {
-        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" | "wav" | "json" if bytes.starts_with(b"version https://git-lfs") => {
+        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" | "wav" | "json"
+            if bytes.starts_with(b"version https://git-lfs") =>
+        {
             Content::Impostor("a Git LFS pointer. Run `git lfs pull`".into())
         }
         "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" => {
-            let what = if bytes.is_empty() { "empty" } else { "damaged, or in a format that Lissom does not read" };
+            let what = if bytes.is_empty() {
+                "empty"
+            } else {
+                "damaged, or in a format that Lissom does not read"
+            };
             Content::Impostor(format!("{what}. Export it again, or give it `skip = true`"))
         }
         "json" => Content::Json,

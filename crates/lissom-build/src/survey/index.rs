@@ -12,7 +12,11 @@ impl Index {
     pub fn new<'a>(paths: impl Iterator<Item = &'a str>) -> Self {
         let mut index = Self { by_path: FxHashMap::default(), by_name: FxHashMap::default() };
         for (position, path) in paths.map(str::to_lowercase).enumerate() {
-            index.by_name.entry(file_name(&path).to_owned()).or_default().push((format!("/{path}"), position));
+            index
+                .by_name
+                .entry(file_name(&path).to_owned())
+                .or_default()
+                .push((format!("/{path}"), position));
             index.by_path.entry(path).or_default().push(position);
         }
         index
@@ -24,20 +28,28 @@ impl Index {
 
     /// The files that `name` means as a path from the folder of `from`.
     pub fn beside(&self, from: &str, name: &str) -> &[usize] {
-        let folder = if name.starts_with('/') { "" } else { &from[..from.len() - file_name(from).len()] };
+        let folder =
+            if name.starts_with('/') { "" } else { &from[..from.len() - file_name(from).len()] };
         self.at(&normalise(&format!("{folder}{name}")))
     }
 
     /// The files that `address` may mean. The site's root is not known, nor what a CDN puts in
     /// front, so any file whose path ends the same way counts.
     pub fn resolve(&self, from: &str, address: &str) -> Vec<usize> {
-        let unescaped = percent_encoding::percent_decode_str(address.split(['?', '#']).next().unwrap_or_default()).decode_utf8_lossy();
+        let unescaped = percent_encoding::percent_decode_str(
+            address.split(['?', '#']).next().unwrap_or_default(),
+        )
+        .decode_utf8_lossy();
         let mut found = Vec::new();
         for name in [address, &unescaped] {
             found.extend(self.beside(from, name));
             let name = format!("/{}", normalise(name).to_lowercase());
             let alike = self.by_name.get(file_name(&name)).into_iter().flatten();
-            found.extend(alike.filter(|(path, _)| path.ends_with(&name) || name.ends_with(path)).map(|(_, position)| position));
+            found.extend(
+                alike
+                    .filter(|(path, _)| path.ends_with(&name) || name.ends_with(path))
+                    .map(|(_, position)| position),
+            );
         }
         found
     }

@@ -24,24 +24,38 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
-static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>"#));
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)\s(?:src|href|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"#));
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"<[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>"#));
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?i)\s(?:src|href|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"#)
+});
 static INTEGRITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\sintegrity\s*="));
-static CSS_URL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))"#));
+static CSS_URL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))"#));
 /// `"path": "sha384-…"` as in import maps, and an address beside `integrity` as in `fetch` or Workbox.
 static HASH_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
-    let (path, hash) = (r#"["']([^"'\s]+\.\w+)(?:\?[^"'\s]*)?["']"#, r#"["']sha(?:256|384|512)-[\w+/=]+["']"#);
+    let (path, hash) =
+        (r#"["']([^"'\s]+\.\w+)(?:\?[^"'\s]*)?["']"#, r#"["']sha(?:256|384|512)-[\w+/=]+["']"#);
     let key = r#"["']?integrity["']?\s*:\s*"#;
-    pattern(&format!(r"{path}\s*:\s*{hash}|{path}[^{{}}]*?(?:\{{[^{{}}]*?)?{key}{hash}|{key}{hash}[^{{}}]*?{path}"))
+    pattern(&format!(
+        r"{path}\s*:\s*{hash}|{path}[^{{}}]*?(?:\{{[^{{}}]*?)?{key}{hash}|{key}{hash}[^{{}}]*?{path}"
+    ))
 });
-static MATERIAL_MAP: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^\s*(?:map_bump|bump|norm|disp|map_p[rm]|map_ns)\s.*?(\S+)\s*$"));
+static MATERIAL_MAP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?im)^\s*(?:map_bump|bump|norm|disp|map_p[rm]|map_ns)\s.*?(\S+)\s*$")
+});
 
 pub(super) fn find(extension: &str, bytes: &[u8]) -> Vec<Mention> {
     let text = || encoding_rs::UTF_8.decode(bytes).0;
     let mut mentions = Vec::new();
     let mut add = |pattern: &Regex, text: &str, claim: Claim| {
-        let names = pattern.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-        mentions.extend(names.filter(|name| !name.as_str().starts_with("data:")).map(|name| (name.as_str().replace("&amp;", "&"), claim)));
+        let names =
+            pattern.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
+        mentions.extend(
+            names
+                .filter(|name| !name.as_str().starts_with("data:"))
+                .map(|name| (name.as_str().replace("&amp;", "&"), claim)),
+        );
     };
     if matches!(extension, "html" | "htm" | "xhtml") {
         for tag in TAG.find_iter(&text()).map(|tag| tag.as_str()) {
@@ -51,14 +65,22 @@ pub(super) fn find(extension: &str, bytes: &[u8]) -> Vec<Mention> {
     if matches!(extension, "html" | "htm" | "xhtml" | "css") {
         add(&CSS_URL, &text(), Claim::Linked);
     }
-    let has_hash = || ["sha256-", "sha384-", "sha512-"].iter().any(|name| memchr::memmem::find(bytes, name.as_bytes()).is_some());
+    let has_hash = || {
+        ["sha256-", "sha384-", "sha512-"]
+            .iter()
+            .any(|name| memchr::memmem::find(bytes, name.as_bytes()).is_some())
+    };
     if matches!(extension, "html" | "htm" | "xhtml" | "js" | "mjs" | "json") && has_hash() {
         add(&HASH_IN_CODE, &text(), Claim::Pinned);
     }
     if extension == "mtl" {
         add(&MATERIAL_MAP, &text(), Claim::Data(DataKind::MaterialMap));
     }
-    let has_keys = || ["\"md5\"", "\"hashTable\"", "\"materials\"", "\"icons\""].iter().any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some());
+    let has_keys = || {
+        ["\"md5\"", "\"hashTable\"", "\"materials\"", "\"icons\""]
+            .iter()
+            .any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
+    };
     if matches!(extension, "manifest" | "json" | "gltf" | "webmanifest") && has_keys() {
         mentions.extend(serde_json::from_str(&text()).iter().flat_map(in_json));
     }
@@ -69,7 +91,8 @@ fn in_json(json: &Value) -> Vec<Mention> {
     let entries = |key: &str| json[key].as_object().into_iter().flatten();
     let items = |key: &str| json[key].as_array().into_iter().flatten();
     // Cocos's hot-update manifest, and Angular's service worker.
-    let hashed = entries("assets").filter(|(_, asset)| asset["md5"].is_string()).chain(entries("hashTable"));
+    let hashed =
+        entries("assets").filter(|(_, asset)| asset["md5"].is_string()).chain(entries("hashTable"));
     let pinned = hashed.map(|(name, _)| (name.as_str(), Claim::Pinned));
 
     let gltf_image = |texture: &Value| {
@@ -84,7 +107,14 @@ fn in_json(json: &Value) -> Vec<Mention> {
         ]
     });
     let maps = maps.filter_map(|(texture, kind)| Some((gltf_image(texture)?, Claim::Data(kind))));
-    let linked = items("icons").map(|icon| &icon["src"]).chain(items("images").chain(items("buffers")).map(|part| &part["uri"]));
+    let linked = items("icons")
+        .map(|icon| &icon["src"])
+        .chain(items("images").chain(items("buffers")).map(|part| &part["uri"]));
     let linked = linked.filter_map(|name| Some((name.as_str()?, Claim::Linked)));
-    pinned.chain(maps).chain(linked).filter(|(name, _)| !name.starts_with("data:")).map(|(name, claim)| (name.to_owned(), claim)).collect()
+    pinned
+        .chain(maps)
+        .chain(linked)
+        .filter(|(name, _)| !name.starts_with("data:"))
+        .map(|(name, claim)| (name.to_owned(), claim))
+        .collect()
 }

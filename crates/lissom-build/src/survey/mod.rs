@@ -50,13 +50,20 @@ impl Serialize for Asset {
 }
 
 /// Takes the files out of `listing`, and notes there those that turn out to be private keys.
-pub(crate) fn survey(game: &Path, listing: &mut Listing, settings: &Settings, cache: &Cache, progress: &dyn Progress) -> Result<Vec<Asset>> {
+pub(crate) fn survey(
+    game: &Path,
+    listing: &mut Listing,
+    settings: &Settings,
+    cache: &Cache,
+    progress: &dyn Progress,
+) -> Result<Vec<Asset>> {
     let stamps = Stamps::load(cache, "source", game);
     progress.start("Reading", listing.files.len() as u64);
     let examine = |source: &Source| {
         let file = game.join(&source.relative);
         let about = file.metadata().at("read", &file)?;
-        let facts = stamps.get(&source.relative, &about, || Facts::learn(&file, &source.path, about.len()))?;
+        let facts = stamps
+            .get(&source.relative, &about, || Facts::learn(&file, &source.path, about.len()))?;
         progress.advance(1);
         Ok((facts, file, is_executable(&about)))
     };
@@ -64,7 +71,9 @@ pub(crate) fn survey(game: &Path, listing: &mut Listing, settings: &Settings, ca
     stamps.save(cache, listing.files.iter().map(|source| source.relative.as_path()))?;
 
     let (mut assets, mut mentions) = (Vec::new(), Vec::new());
-    for (Source { path, relative }, (facts, file, executable)) in std::mem::take(&mut listing.files).into_iter().zip(examined) {
+    for (Source { path, relative }, (facts, file, executable)) in
+        std::mem::take(&mut listing.files).into_iter().zip(examined)
+    {
         if facts.holds_private_key && settings.includes(&path) != Some(true) {
             // The game cannot run without its code, so that stays.
             if !matches!(extension(&path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py") {
@@ -90,7 +99,10 @@ pub(crate) fn survey(game: &Path, listing: &mut Listing, settings: &Settings, ca
     }
 
     let index = Index::new(assets.iter().map(|asset| asset.path.as_str()));
-    assets.par_iter_mut().filter(|asset| asset.is_image()).for_each(|asset| asset.data = names::data_kind(&asset.path, &index));
+    assets
+        .par_iter_mut()
+        .filter(|asset| asset.is_image())
+        .for_each(|asset| asset.data = names::data_kind(&asset.path, &index));
     for (from, mentions) in mentions.iter().enumerate() {
         apply_mentions(&mut assets, &index, from, mentions);
         link_pages(&mut assets, &index, from);
@@ -130,13 +142,24 @@ fn apply_mentions(assets: &mut [Asset], index: &Index, from: usize, mentions: &[
 fn link_pages(assets: &mut [Asset], index: &Index, from: usize) {
     let Some((sheet, _)) = assets[from].sheet.take() else { return };
     let path = assets[from].path.clone();
-    let stem = file_name(&path).trim_end_matches(".txt").rsplit_once('.').map_or("", |(stem, _)| stem);
+    let stem =
+        file_name(&path).trim_end_matches(".txt").rsplit_once('.').map_or("", |(stem, _)| stem);
     let mut pages = Vec::new();
     for (number, page) in sheet.pages.iter().enumerate() {
         // Sheets get renamed with their image, and then still hold its old name.
-        let namesakes = ["png", "webp", "jpg"].map(|extension| format!("{stem}.{extension}")).into_iter().filter(|_| sheet.pages.len() == 1);
-        let names = page.image.iter().flat_map(|name| [name.clone(), file_name(&name.replace('\\', "/")).to_owned()]).chain(namesakes);
-        let found = names.flat_map(|name| index.beside(&path, &name)).copied().find(|&target| assets[target].is_image());
+        let namesakes = ["png", "webp", "jpg"]
+            .map(|extension| format!("{stem}.{extension}"))
+            .into_iter()
+            .filter(|_| sheet.pages.len() == 1);
+        let names = page
+            .image
+            .iter()
+            .flat_map(|name| [name.clone(), file_name(&name.replace('\\', "/")).to_owned()])
+            .chain(namesakes);
+        let found = names
+            .flat_map(|name| index.beside(&path, &name))
+            .copied()
+            .find(|&target| assets[target].is_image());
         if let Some(target) = found.map(|target| &mut assets[target]) {
             target.page_of.push((from, number));
             target.premultiplied |= page.premultiplied;

@@ -29,12 +29,16 @@ pub(super) fn decode(bytes: &Bytes) -> Result<(Picture, Metadata, Traits), Fault
         png_chunks: Vec::new(),
         marked: file.segments_by_marker(markers::COM).any(|comment| comment.contents()[..] == MARK),
     };
-    let (width, height, space) = guarded(|| Decompress::new_mem(bytes).map(|header| (header.width(), header.height(), header.color_space())))?;
+    let (width, height, space) = guarded(|| {
+        Decompress::new_mem(bytes)
+            .map(|header| (header.width(), header.height(), header.color_space()))
+    })?;
     check_size(width as u32, height as u32)?;
     // The decoder paints over damage without a word, so a stricter reading goes first.
     let trailer = guarded(|| Ok(transcode::trailer(bytes)))?;
     let inks = matches!(space, ColorSpace::JCS_CMYK | ColorSpace::JCS_YCCK);
-    let has_trailer = !trailer.iter().all(|byte| matches!(byte, 0 | 0xff) || byte.is_ascii_whitespace());
+    let has_trailer =
+        !trailer.iter().all(|byte| matches!(byte, 0 | 0xff) || byte.is_ascii_whitespace());
     let traits = Traits {
         grey: space == ColorSpace::JCS_GRAYSCALE,
         lossy: true,
@@ -73,19 +77,24 @@ pub(super) fn encode(picture: &Picture, quality: u8, chroma: Chroma) -> Option<V
 
 /// The same coefficients in their best progressive order, with only the given metadata.
 pub(super) fn repack(bytes: &[u8], metadata: &Metadata) -> Result<Vec<u8>, Fault> {
-    let mut file = Jpeg::from_bytes(guarded(|| Ok(transcode::optimise(bytes)))?.into()).map_err(Fault::damaged)?;
+    let mut file = Jpeg::from_bytes(guarded(|| Ok(transcode::optimise(bytes)))?.into())
+        .map_err(Fault::damaged)?;
     file.set_icc_profile(metadata.icc_profile.clone());
     file.set_exif(metadata.exif());
     if metadata.marked {
-        file.segments_mut().insert(1, JpegSegment::new_with_contents(markers::COM, Bytes::from_static(&MARK)));
+        file.segments_mut()
+            .insert(1, JpegSegment::new_with_contents(markers::COM, Bytes::from_static(&MARK)));
     }
     // Readers look for application segments ahead of the tables.
-    file.segments_mut().sort_by_key(|segment| !(markers::APP0..=markers::APP15).contains(&segment.marker()));
+    file.segments_mut()
+        .sort_by_key(|segment| !(markers::APP0..=markers::APP15).contains(&segment.marker()));
     Ok(file.encoder().bytes().into())
 }
 
 /// mozjpeg reports errors by unwinding, with their text as the payload.
 fn guarded<T>(work: impl FnOnce() -> std::io::Result<T>) -> Result<T, Fault> {
-    let unwound = |payload: Box<dyn std::any::Any + Send>| Fault::damaged(payload.downcast_ref().map_or("bad JPEG data", String::as_str));
+    let unwound = |payload: Box<dyn std::any::Any + Send>| {
+        Fault::damaged(payload.downcast_ref().map_or("bad JPEG data", String::as_str))
+    };
     catch_unwind(AssertUnwindSafe(work)).map_err(unwound)?.map_err(Fault::damaged)
 }

@@ -1,4 +1,6 @@
-use oxipng::{BitDepth, ColorType, Deflater, FilterStrategy, Options, RGBA8, RawImage, StripChunks, indexset};
+use oxipng::{
+    BitDepth, ColorType, Deflater, FilterStrategy, Options, RGBA8, RawImage, StripChunks, indexset,
+};
 
 use crate::Fault;
 use crate::grid::{Picture, Rect};
@@ -25,7 +27,13 @@ fn with_filter(filter: FilterStrategy) -> Options {
 pub(in crate::image) fn repack(source: &Original, metadata: &Metadata) -> Result<Vec<u8>, Fault> {
     let traits = source.traits;
     let mut kept = indexset! {*b"iCCP", *b"acTL", *b"fcTL", *b"fdAT", MARK};
-    kept.extend(metadata.png_chunks.iter().map(|(name, _)| *name).chain(metadata.orientation.map(|_| *b"eXIf")));
+    kept.extend(
+        metadata
+            .png_chunks
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(metadata.orientation.map(|_| *b"eXIf")),
+    );
     let options = Options {
         strip: StripChunks::Keep(kept),
         // Palette swaps depend on the indices, and a loader of 16-bit data on its depth.
@@ -44,7 +52,13 @@ pub(in crate::image) fn lossless(picture: &Picture, metadata: &Metadata) -> Vec<
 }
 
 pub(in crate::image) fn rounded(picture: &Picture, metadata: &Metadata) -> Vec<u8> {
-    write(picture.rect(), ColorType::RGBA, picture.bytes().to_vec(), metadata, &with_filter(FilterStrategy::AVERAGE))
+    write(
+        picture.rect(),
+        ColorType::RGBA,
+        picture.bytes().to_vec(),
+        metadata,
+        &with_filter(FilterStrategy::AVERAGE),
+    )
 }
 
 pub(in crate::image) fn indexed(image: &Indexed, metadata: &Metadata) -> Vec<u8> {
@@ -58,23 +72,42 @@ pub(in crate::image) fn indexed(image: &Indexed, metadata: &Metadata) -> Vec<u8>
 
     let palette = order.iter().map(|&index| RGBA8::from(image.colours[index])).collect();
     let indices = image.indices.map(|index| renumbered[usize::from(index)]);
-    write(indices.rect(), ColorType::Indexed { palette }, indices.cells, metadata, &with_filter(FilterStrategy::NONE))
+    write(
+        indices.rect(),
+        ColorType::Indexed { palette },
+        indices.cells,
+        metadata,
+        &with_filter(FilterStrategy::NONE),
+    )
 }
 
 /// A PNG to look at and throw away.
 pub(crate) fn quick_png(picture: &Picture) -> Vec<u8> {
-    let options = Options { deflater: Deflater::Libdeflater { compression: 1 }, ..with_filter(FilterStrategy::UP) };
+    let options = Options {
+        deflater: Deflater::Libdeflater { compression: 1 },
+        ..with_filter(FilterStrategy::UP)
+    };
     write(picture.rect(), ColorType::RGBA, picture.bytes().to_vec(), &Metadata::default(), &options)
 }
 
-fn write(size: Rect, layout: ColorType, samples: Vec<u8>, metadata: &Metadata, options: &Options) -> Vec<u8> {
-    let mut image = RawImage::new(size.width as u32, size.height as u32, layout, BitDepth::Eight, samples).expect("samples fill the size");
+fn write(
+    size: Rect,
+    layout: ColorType,
+    samples: Vec<u8>,
+    metadata: &Metadata,
+    options: &Options,
+) -> Vec<u8> {
+    let mut image =
+        RawImage::new(size.width as u32, size.height as u32, layout, BitDepth::Eight, samples)
+            .expect("samples fill the size");
     for (name, data) in &metadata.png_chunks {
         image.add_png_chunk(*name, data.to_vec());
     }
     if let Some(profile) = metadata.special_profile() {
         image.add_icc_profile(profile);
-    } else if metadata.icc_profile.is_some() && metadata.png_chunks.iter().all(|(name, _)| name != b"sRGB") {
+    } else if metadata.icc_profile.is_some()
+        && metadata.png_chunks.iter().all(|(name, _)| name != b"sRGB")
+    {
         image.add_png_chunk(*b"sRGB", vec![0]);
     }
     if let Some(exif) = metadata.exif() {
@@ -89,6 +122,10 @@ fn write(size: Rect, layout: ColorType, samples: Vec<u8>, metadata: &Metadata, o
 /// About what a lossless PNG would take, at a thirtieth of the work of making one.
 pub(in crate::image) fn quick_size(picture: &Picture) -> usize {
     let (bytes, stride) = (picture.bytes(), 4 * picture.width);
-    let differences: Vec<_> = bytes[stride..].iter().zip(bytes).map(|(below, above)| below.wrapping_sub(*above)).collect();
+    let differences: Vec<_> = bytes[stride..]
+        .iter()
+        .zip(bytes)
+        .map(|(below, above)| below.wrapping_sub(*above))
+        .collect();
     crate::zip::deflated_len(&differences, 1) as usize
 }

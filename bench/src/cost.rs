@@ -1,0 +1,55 @@
+//! Measures processor time and memory.
+
+#![allow(unsafe_code)]
+
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// User and system time, over all threads.
+    pub cpu_s: f64,
+    pub wall_s: f64,
+    pub peak_rss_mb: f64,
+}
+
+fn cpu_s(usage: &libc::rusage) -> f64 {
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum()
+}
+
+/// Runs a program to its successful end.
+pub fn of_command(command: &mut Command) -> Result<Cost> {
+    let start = Instant::now();
+    let id = command.spawn().with_context(|| format!("cannot run {command:?}"))?.id();
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, and the child is ours to wait for.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::wait4(id as libc::pid_t, &mut status, 0, &mut usage);
+        usage
+    };
+    ensure!(status == 0, "{command:?} failed");
+    let bytes_per_unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    Ok(Cost {
+        cpu_s: cpu_s(&usage),
+        wall_s: start.elapsed().as_secs_f64(),
+        peak_rss_mb: usage.ru_maxrss as f64 * bytes_per_unit / 1e6,
+    })
+}
+
+/// The result of some work, and the processor seconds that this whole process spent meanwhile.
+pub fn of_work<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    // SAFETY: `rusage` is plain numbers, which the call fills in.
+    let now = || unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        cpu_s(&usage)
+    };
+    let start = now();
+    (work(), now() - start)
+}

@@ -1,0 +1,54 @@
+//! Installs what the chores need, where it is missing.
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{cargo, command, is_installed, root, run, tools};
+
+/// Takes each program with the Debian package that holds it.
+pub fn debian(programs: &[(&str, &str)]) -> Result<()> {
+    let missing: Vec<_> = programs
+        .iter()
+        .filter(|(program, _)| !is_installed(program))
+        .map(|(_, package)| *package)
+        .collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    ensure!(is_installed("apt-get"), "install {} and try again", missing.join(", "));
+    let is_root = command("id -u").output()?.stdout == b"0\n";
+    let apt = if is_root { "apt-get" } else { "sudo apt-get" };
+    run(&mut command(&format!("{apt} update -qq")))?;
+    run(command(&format!("{apt} install -qq --yes --no-install-recommends"))
+        .args(missing)
+        .env("DEBIAN_FRONTEND", "noninteractive"))
+}
+
+pub fn rust_components() -> Result<()> {
+    let works = |line| cargo(line).output().is_ok_and(|output| output.status.success());
+    if works("fmt --version") && works("clippy --version") {
+        Ok(())
+    } else {
+        run(&mut command("rustup component add rustfmt clippy"))
+    }
+}
+
+pub fn cargo_deny() -> Result<()> {
+    if is_installed("cargo-deny") {
+        Ok(())
+    } else if is_installed("micromamba") {
+        // Seconds, where compiling it takes minutes.
+        run(command("micromamba create --yes --quiet --channel conda-forge cargo-deny --prefix")
+            .arg(tools()))
+    } else {
+        run(cargo("install --locked cargo-deny --root").arg(tools()))
+    }
+}
+
+pub fn node_modules() -> Result<()> {
+    debian(&[("npm", "npm")])?;
+    let modified = |path| root().join(path).metadata().and_then(|about| about.modified()).ok();
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        run(&mut command("npm ci --no-audit --no-fund"))?;
+    }
+    Ok(())
+}
