@@ -1,5 +1,6 @@
 //! The asset pipeline.
 
+pub mod atlas;
 pub mod cutout;
 mod fault;
 pub mod grid;

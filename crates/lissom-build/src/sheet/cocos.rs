@@ -15,7 +15,7 @@ const PLACE_KEYS: [&str; 3] = ["width", "frame", "textureRect"];
 
 pub struct Document {
     pub sheet: Sheet,
-    pub root: Dictionary,
+    root: Dictionary,
     binary: bool,
 }
 
@@ -38,11 +38,16 @@ impl Document {
         Some(Self { sheet, root, binary: bytes.starts_with(BINARY_MAGIC) })
     }
 
+    /// A dictionary at the top level.
+    pub fn section(&mut self, key: &str) -> Option<&mut Dictionary> {
+        self.root.get_mut(key)?.as_dictionary_mut()
+    }
+
     pub fn renamed(mut self, image: &str) -> Result<Vec<u8>, Fault> {
         if !self.root.contains_key("metadata") {
             self.root.insert("metadata".into(), Dictionary::new().into());
         }
-        if let Some(about) = self.root.get_mut("metadata").and_then(Value::as_dictionary_mut) {
+        if let Some(about) = self.section("metadata") {
             for key in NAME_KEYS {
                 about.insert(key.into(), image.into());
             }

@@ -38,7 +38,7 @@ fn page_at(root: &Value, pointer: Pointer, data: bool) -> (Page, Pointer) {
 }
 
 /// The values of an array or an object.
-fn members(value: &Value) -> impl Iterator<Item = &Value> {
+pub fn members(value: &Value) -> impl Iterator<Item = &Value> {
     let values = value.as_object().into_iter().flat_map(|object| object.values());
     value.as_array().into_iter().flatten().chain(values)
 }

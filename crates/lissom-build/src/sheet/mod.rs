@@ -4,8 +4,11 @@
 
 mod bmfont;
 mod cocos;
+pub(crate) mod cocos_frames;
 mod json;
+pub(crate) mod json_frames;
 mod libgdx;
+mod scale;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -15,6 +18,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::scale::{Scaled, scale_page};
 use self::text::Text;
 use crate::Fault;
 
@@ -59,7 +63,7 @@ impl fmt::Display for Kind {
 pub struct Sheet {
     /// Its format.
     pub kind: Kind,
-    /// Whether its coordinates can be scaled with its pages. True of TexturePacker and plist sheets
+    /// Whether [`scale_page`] takes it. True of TexturePacker and plist sheets
     /// unless they hold polygons, slices or a normal map.
     pub scalable: bool,
     /// Its images, in the file's order. There is at least one, and a name may come twice.
@@ -174,4 +178,10 @@ pub fn rename_page(bytes: &[u8], page: usize, image: &str) -> Result<Vec<u8>, Fa
         Document::Text(text, found) => text.replaced(&found.places[page], image),
         Document::BinaryFont(font) => Ok(font.renamed(page, image)),
     }
+}
+
+/// A coordinate as engines take it: rounded down. Tools that round an offset leave it half a pixel
+/// below zero. `None` if it is out of any page's range.
+fn whole_pixels(coordinate: f64) -> Option<usize> {
+    (-0.5..65536.0).contains(&coordinate).then_some(coordinate as usize)
 }

@@ -1,6 +1,7 @@
 use std::{env, fs, path::PathBuf};
 
 use super::*;
+use crate::{cutout::Cutout, grid::Picture};
 
 const HASH: &str = r#"{"frames": {"a": {"frame": {"x":0,"y":0,"w":4,"h":4}}},
 "meta": {"image": "page.png"}}"#;
@@ -97,7 +98,7 @@ fn savings(text: &str) -> [Vec<u8>; 6] {
 }
 
 /// The files under a folder of `LISSOM_TEST_DATA`.
-pub fn public_files(folder: &str) -> Vec<PathBuf> {
+fn public_files(folder: &str) -> Vec<PathBuf> {
     let Some(root) = env::var_os("LISSOM_TEST_DATA") else {
         eprintln!("skipped: LISSOM_TEST_DATA is not set");
         return Vec::new();
@@ -177,5 +178,95 @@ fn public_sheets_are_recognised() {
         let sheet = recognise(name, &bytes);
         assert_eq!(sheet.is_some(), expected, "{name}");
         assert!(sheet.iter().flat_map(|sheet| &sheet.pages).all(|page| page.image.is_some()));
+    }
+}
+
+fn nearest(picture: &Picture, width: usize, height: usize) -> Picture {
+    Picture::from_fn(width, height, |x, y| {
+        picture[(x * picture.width / width, y * picture.height / height)]
+    })
+}
+
+/// The first page's frames.
+fn frames(bytes: &[u8]) -> Vec<Cutout> {
+    match Document::read(bytes).unwrap() {
+        Document::Json(json::Document { root, .. }) => {
+            let frames = root.pointer(&json::texture_packer_pages(&root)[0].1).unwrap();
+            json::members(frames).map(|frame| json_frames::read(frame).unwrap()).collect()
+        }
+        Document::Plist(mut document) => (document.section("frames").unwrap().values())
+            .map(|frame| cocos_frames::read(frame.as_dictionary().unwrap()).unwrap())
+            .collect(),
+        _ => unreachable!(),
+    }
+}
+
+/// Doubles a page of noise, and checks each sprite that the new sheet describes.
+fn check_doubling(bytes: &[u8], side: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(0);
+    let page = Picture::from_fn(side, side, |_, _| [random.u8(..), random.u8(..), 0, 255]);
+    let scaled = scale_page(bytes, 0, &page, 2.0, nearest).unwrap();
+    assert_eq!(frames(&scaled.sheet), scaled.cutouts);
+    for (old, new) in frames(bytes).iter().zip(&scaled.cutouts) {
+        assert!(
+            new.extract(&scaled.page)
+                == nearest(&old.extract(&page), old.width * 2, old.height * 2)
+        );
+    }
+    let shrunk = scale_page(bytes, 0, &page, 0.3, nearest).unwrap();
+    assert_eq!(frames(&shrunk.sheet), shrunk.cutouts);
+    String::from_utf8(scaled.sheet).unwrap()
+}
+
+#[test]
+fn scaling_keeps_trimmed_and_rotated_frames_and_unknown_keys() {
+    let json = br#"{"frames": {"a": {"frame": {"x":1,"y":2,"w":5,"h":3}, "rotated": true, "hp": 7,
+        "spriteSourceSize": {"x":1,"y":0,"w":5,"h":3}, "sourceSize": {"w":9,"h":8}}},
+        "meta": {"scale": "0.75"}}"#;
+    let scaled = check_doubling(json, 8);
+    assert!(scaled.contains(r#""hp":7"#) && scaled.contains(r#""scale":"1.5""#), "{scaled}");
+
+    let formats = [
+        "x=1 y=2 width=5 height=3 offsetX=-1 offsetY=2.5 originalWidth=9 originalHeight=8",
+        "frame={{1,2},{5,3}} offset={-1,2.5} sourceSize={9,8}",
+        "frame={{1,2},{5,3}} offset={-1,2.5} sourceSize={9,8} rotated",
+        "textureRect={{1,2},{5,3}} spriteOffset={-1,2.5} spriteSourceSize={9,8} textureRotated",
+    ];
+    for keys in formats {
+        let entry = |key: &str| match key.split_once('=') {
+            Some((key, value)) if value.contains('{') => {
+                format!("<key>{key}</key><string>{value}</string>")
+            }
+            Some((key, value)) => format!("<key>{key}</key><real>{value}</real>"),
+            None => format!("<key>{key}</key><true/>"),
+        };
+        let entries: String = keys.split(' ').chain(["hp=7"]).map(entry).collect();
+        let list = PLIST.replace("<key>frame</key><string>{{0,0},{4,4}}</string>", &entries);
+        let kept = frames(list.as_bytes())[0].pieces[0].in_sprite;
+        assert_eq!(kept, frames(json)[0].pieces[0].in_sprite);
+        assert!(check_doubling(list.as_bytes(), 8).contains("<key>hp</key>"));
+    }
+}
+
+#[test]
+fn what_cannot_be_scaled_is_refused() {
+    let scale = |text: &str, side| {
+        scale_page(text.as_bytes(), 0, &Picture::filled(side, side, [9; 4]), 0.5, nearest)
+    };
+    assert!(scale(HASH, 4).is_ok());
+    assert!(matches!(scale(HASH, 3), Err(Fault::Damaged(_))));
+    let polygon = HASH.replace(r#""frame":"#, r#""vertices": [], "frame":"#);
+    for text in [&polygon, SAMPLES[1].0, SAMPLES[4].0] {
+        assert!(matches!(scale(text, 8), Err(Fault::Unsupported(_))));
+    }
+}
+
+#[test]
+fn public_sheets_scale() {
+    for path in public_files("atlases") {
+        let bytes = fs::read(&path).unwrap();
+        if recognise(path.to_str().unwrap(), &bytes).is_some_and(|sheet| sheet.scalable) {
+            check_doubling(&bytes, 1024);
+        }
     }
 }
