@@ -8,6 +8,7 @@
 //! # Ok::<(), lissom_build::Error>(())
 //! ```
 
+pub mod atlas;
 pub mod astc;
 pub mod audio;
 mod budget;
