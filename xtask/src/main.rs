@@ -1,8 +1,10 @@
-//! The project's chores: `cargo xtask test` and `cargo xtask bench NAME [INPUT…]`.
+//! The project's chores: `cargo xtask test`, `cargo xtask npm` and `cargo xtask bench NAME [INPUT…]`.
 
+mod npm;
 mod setup;
 mod shell;
 mod test;
+mod wasm;
 
 use anyhow::{Result, bail};
 
@@ -12,8 +14,9 @@ fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
         Some(("test", [])) => test::all(),
+        Some(("npm", [])) => npm::pack(),
         Some(("bench", arguments)) => bench(arguments),
-        _ => bail!("usage: cargo xtask test | cargo xtask bench NAME [INPUT…]"),
+        _ => bail!("usage: cargo xtask test | cargo xtask npm | cargo xtask bench NAME [INPUT…]"),
     }
 }
 

@@ -75,6 +75,11 @@ impl Camera {
         self.screen_size
     }
 
+    /// Device pixels to a screen unit.
+    pub fn pixel_ratio(&self) -> f32 {
+        self.pixel_ratio
+    }
+
     /// The screen's width and height in device pixels.
     pub fn size_px(&self) -> [u32; 2] {
         (self.screen_size * self.pixel_ratio + 0.5).to_array().map(|side| (side as u32).max(1))

@@ -124,6 +124,11 @@ impl Art {
         (!requests.is_empty()).then(|| requests.remove(0))
     }
 
+    /// Returns requests that were taken but are another loader's to answer.
+    pub fn put_back(&mut self, requests: &[Request]) {
+        self.textures.requests.extend_from_slice(requests);
+    }
+
     /// Answers a request. If the pixels are refused, the request stands: [fail](Self::fail) it.
     pub fn supply(&mut self, id: TextureId, pixels: Pixels) -> Result<(), Error> {
         self.device.check(&pixels)?;

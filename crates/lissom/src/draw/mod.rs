@@ -16,7 +16,7 @@ use glam::Vec2;
 pub use mirror::Mirror;
 
 use crate::art::TextureId;
-use crate::{Filter, LayerId, Pixels, Rect, Rgba};
+use crate::{Filter, LayerId, Pixels, Rgba};
 
 /// The most textures that a batch can hold, whatever the device.
 pub const MAX_UNITS: usize = 32;
@@ -79,8 +79,10 @@ pub struct Pass {
     pub size_px: [u32; 2],
     /// The colour to fill the target with first.
     pub clear: Option<Rgba>,
-    /// The part of the world that fills the target.
-    pub view: Rect,
+    /// The point of the world at the target's top left.
+    pub view_corner: Vec2,
+    /// The width and height of the part of the world that fills the target.
+    pub view_size: Vec2,
     /// The target's size in screen units, for instances that are [`word::ON_SCREEN`].
     pub screen_size: Vec2,
     /// The time that fades are shown at.

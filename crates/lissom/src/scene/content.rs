@@ -12,6 +12,8 @@ use crate::{Art, Error, FlipbookId, FontId, ImageId, Rect};
 /// What a sprite shows. Every kind shares batches with every other.
 #[derive(Clone, Copy, Debug)]
 pub enum Content<'a> {
+    /// Nothing, for now.
+    Nothing,
     /// An image at its logical size.
     Image(ImageId),
     /// An animation.
@@ -98,6 +100,7 @@ impl Shown {
     pub fn set(&mut self, content: Content, art: &mut Art, time_s: f64) -> Result<(), Error> {
         let boxed = |kind, size| Self { kind, size, area: Rect::new(Vec2::ZERO, size) };
         let shown = match content {
+            Content::Nothing => Self::default(),
             Content::Image(image) => boxed(Kind::Image(image), art.size(image)?),
             Content::Flipbook { flipbook, elapsed_s } => {
                 finite("time", &[elapsed_s])?;

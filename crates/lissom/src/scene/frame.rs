@@ -77,7 +77,8 @@ impl Scene {
         let scene_pass = Pass {
             size_px: self.camera.size_px(),
             clear: Some(if display.overdraw { [0, 0, 0, 255] } else { display.background }),
-            view: self.camera.view(),
+            view_corner: self.camera.position(),
+ view_size: self.camera.screen_size() / self.camera.zoom(),
             screen_size: self.camera.screen_size(),
             time_s: self.time_s as f32,
             overdraw: display.overdraw,

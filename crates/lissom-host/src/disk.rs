@@ -1,0 +1,85 @@
+//! Loads pictures from the disk.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use lissom::art::{Request, Variant};
+use lissom::{Art, Assets, Filter, ImageId, Pixels};
+use lissom_format::manifest::{self, Manifest};
+
+use crate::Error;
+
+/// Reads a PNG, JPEG or WebP file.
+pub fn read_image(path: impl AsRef<Path>) -> Result<Pixels, Error> {
+    read_plain(path.as_ref(), false)
+}
+
+/// The output folder of `lissom build`.
+#[derive(Debug)]
+pub struct Folder {
+    root: PathBuf,
+    assets: Assets,
+}
+
+impl Folder {
+    /// Reads a folder's manifest, and makes its images known to a scene.
+    pub fn open(root: impl Into<PathBuf>, art: &mut Art, filter: Filter) -> Result<Self, Error> {
+        let root = root.into();
+        let path = root.join(manifest::FILE_NAME);
+        let manifest = Manifest::from_json(&std::fs::read(&path).map_err(blame(&path))?);
+        let assets = Assets::new(manifest.map_err(blame(&path))?, art, filter).map_err(blame(&path))?;
+        Ok(Self { root, assets })
+    }
+
+    /// The image with a logical path.
+    pub fn image(&self, path: &str) -> Result<ImageId, Error> {
+        Ok(self.assets.image(path)?)
+    }
+
+    /// The build's images and its manifest.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Loads every texture that the scene has asked for. Call it once a frame.
+    ///
+    /// Returns why any could not be loaded in any form. Their sprites draw the placeholder.
+    pub fn pump(&self, art: &mut Art) -> Vec<Error> {
+        let (mut faults, mut elsewhere) = (Vec::new(), Vec::new());
+        while let Some(request) = art.take_request() {
+            let Some(file) = self.assets.file(request) else {
+                elsewhere.push(request);
+                continue;
+            };
+            if let Err(fault) = load(&self.root.join(file.path), file.premultiplied, request, art)
+                && art.fail(request.texture) != Ok(true)
+            {
+                faults.push(fault);
+            }
+        }
+        art.put_back(&elsewhere);
+        faults
+    }
+}
+
+fn load(path: &Path, premultiplied: bool, request: Request, art: &mut Art) -> Result<(), Error> {
+    let read_astc = || Pixels::from_astc(std::fs::read(path).map_err(blame(path))?, premultiplied).map_err(blame(path));
+    let pixels = match request.variant {
+        Variant::Plain => read_plain(path, premultiplied)?,
+        #[cfg(feature = "astc-decoder")]
+        Variant::DecodedAstc => read_astc()?.decoded(),
+        _ => read_astc()?,
+    };
+    art.supply(request.texture, pixels).map_err(blame(path))
+}
+
+fn read_plain(path: &Path, premultiplied: bool) -> Result<Pixels, Error> {
+    let file = std::fs::read(path).map_err(blame(path))?;
+    let picture = image::load_from_memory(&file).map_err(blame(path))?.into_rgba8();
+    let wrap = if premultiplied { Pixels::from_premultiplied_rgba } else { Pixels::from_rgba };
+    wrap([picture.width(), picture.height()], picture.into_raw()).map_err(blame(path))
+}
+
+fn blame<Reason: Display>(path: &Path) -> impl FnOnce(Reason) -> Error {
+    move |reason| Error::File { path: path.display().to_string(), reason: reason.to_string() }
+}

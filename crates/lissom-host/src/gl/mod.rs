@@ -1,0 +1,122 @@
+//! Replays draw lists on OpenGL ES 3, OpenGL 3.3 or WebGL 2.
+
+#![expect(unsafe_code, reason = "every GL call is unsafe")]
+
+mod program;
+mod streams;
+mod textures;
+
+pub use glow;
+use glow::{Context, HasContext};
+use lissom::Device;
+use lissom::draw::{DrawList, MAX_UNITS, Pass};
+
+use crate::Error;
+
+const ASTC_EXTENSIONS: [&str; 2] = ["WEBGL_compressed_texture_astc", "GL_KHR_texture_compression_astc_ldr"];
+
+/// Draws one scene's lists into a context's default framebuffer. It makes no decisions.
+///
+/// When the context is lost, drop the renderer, make one for the new context, and call
+/// [`Scene::context_lost`](lissom::Scene::context_lost).
+pub struct Renderer {
+    gl: Context,
+    device: Device,
+    program: program::Program,
+    streams: streams::Streams,
+    textures: textures::Textures,
+    size_px: [u32; 2],
+    clear_colour: lissom::Rgba,
+}
+
+impl Renderer {
+    /// Sets a context up for drawing.
+    ///
+    /// # Safety
+    ///
+    /// The context must be current whenever the renderer is used. Nothing else may change its
+    /// state, which the renderer sets once and then remembers.
+    pub unsafe fn new(gl: Context) -> Result<Self, Error> {
+        // SAFETY: the caller's promise.
+        let device = unsafe {
+            gl.enable(glow::BLEND);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.clear_color(0.0, 0.0, 0.0, 0.0);
+            let limit = |name| gl.get_parameter_i32(name) as u32;
+            Device {
+                texture_units: limit(glow::MAX_TEXTURE_IMAGE_UNITS).clamp(1, MAX_UNITS as u32),
+                max_texture_px: limit(glow::MAX_TEXTURE_SIZE),
+                astc: gl.supported_extensions().iter().any(|name| ASTC_EXTENSIONS.contains(&name.as_str())),
+            }
+        };
+        Ok(Self {
+            program: program::Program::new(&gl, device.texture_units)?,
+            streams: streams::Streams::new(&gl)?,
+            textures: textures::Textures::new(&gl, device.texture_units)?,
+            size_px: [0; 2],
+            clear_colour: [0; 4],
+            device,
+            gl,
+        })
+    }
+
+    /// What the GPU can do. Make the scene for this, or for less.
+    pub fn device(&self) -> Device {
+        self.device
+    }
+
+    /// Draws a frame.
+    pub fn draw(&mut self, list: &DrawList) -> Result<(), Error> {
+        self.textures.run(&self.gl, list.texture_commands)?;
+        self.textures.upload_quads(&self.gl, list.quads, list.changed_quads);
+        self.streams.upload(&self.gl, list.instances);
+        for pass in list.passes {
+            self.begin(pass);
+            for batch in &list.batches[pass.batches.clone()] {
+                self.textures.bind(&self.gl, batch.textures());
+                self.streams.select(&self.gl, batch);
+                // SAFETY: the context is current, and every array that a batch uses reaches its end.
+                unsafe { self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.count as i32) };
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, pass: &Pass) {
+        self.program.set_pass(&self.gl, pass);
+        // SAFETY: the context is current.
+        unsafe {
+            if std::mem::replace(&mut self.size_px, pass.size_px) != pass.size_px {
+                self.gl.viewport(0, 0, pass.size_px[0] as i32, pass.size_px[1] as i32);
+            }
+            let Some(colour) = pass.clear else { return };
+            if std::mem::replace(&mut self.clear_colour, colour) != colour {
+                let [red, green, blue, alpha] = colour.map(|channel| f32::from(channel) / 255.0);
+                self.gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);
+            }
+            self.gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+    }
+
+    /// The last frame's pixels, row by row from the top, with colour multiplied by alpha.
+    pub fn read_pixels(&self) -> Vec<lissom::Rgba> {
+        let [width, height] = self.size_px.map(|side| side as usize);
+        let mut pixels = vec![[0; 4]; width * height];
+        let data = glow::PixelPackData::Slice(Some(pixels.as_flattened_mut()));
+        // SAFETY: the context is current, and `pixels` has room for the whole rectangle.
+        unsafe { self.gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, data) };
+        pixels.rchunks(width.max(1)).flatten().copied().collect()
+    }
+
+    /// The context, for asking it things. Leave its state as it is.
+    pub fn context(&self) -> &Context {
+        &self.gl
+    }
+
+    /// Frees all that the renderer has made, for when the context outlives it.
+    pub fn destroy(self) {
+        self.program.destroy(&self.gl);
+        self.streams.destroy(&self.gl);
+        self.textures.destroy(&self.gl);
+    }
+}

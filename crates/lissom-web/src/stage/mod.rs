@@ -1,0 +1,81 @@
+//! A scene and its renderer, as one object.
+
+mod art;
+mod frame;
+mod sprites;
+
+use lissom::{Device, Key, KeyData, Scene, Vec2};
+use lissom_host::gl::{Renderer, glow};
+use wasm_bindgen::prelude::*;
+use web_sys::WebGl2RenderingContext;
+
+use crate::Result;
+
+/// A scene that draws into a WebGL 2 context.
+#[wasm_bindgen]
+pub struct Stage {
+    scene: Scene,
+    renderer: Renderer,
+}
+
+#[wasm_bindgen]
+impl Stage {
+    /// The context must not be lost. `units` and `astc` can hold the device back.
+    #[wasm_bindgen(constructor)]
+    pub fn new(gl: WebGl2RenderingContext, units: u32, astc: bool) -> Result<Stage> {
+        let renderer = renderer(gl)?;
+        let device = renderer.device();
+        let (texture_units, astc) = (device.texture_units.min(units), device.astc && astc);
+        Ok(Self { scene: Scene::new(Device { texture_units, astc, ..device }), renderer })
+    }
+
+    /// Starts again on a context that has been restored.
+    pub fn restore(&mut self, gl: WebGl2RenderingContext) -> Result {
+        self.renderer = renderer(gl)?;
+        self.scene.context_lost();
+        Ok(())
+    }
+
+    /// Frees everything, on the GPU too.
+    pub fn destroy(self) {
+        self.renderer.destroy();
+    }
+}
+
+#[expect(unsafe_code, reason = "the renderer asks for a promise about its context")]
+fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
+    #[cfg(target_arch = "wasm32")]
+    let context = glow::Context::from_webgl2_context(gl);
+    #[cfg(not(target_arch = "wasm32"))]
+    let context: glow::Context = Err(lissom::Error::Invalid("WebGL needs a browser.")).inspect_err(|_| drop(gl))?;
+    // SAFETY: a WebGL context is always current, and the package keeps this one to itself.
+    Ok(unsafe { Renderer::new(context) }?)
+}
+
+/// A handle crosses as one number, whose 53 exact bits hold the slot and most of its version.
+const SLOT_BITS: u32 = 24;
+
+fn to_number(handle: impl Key) -> f64 {
+    let bits = handle.data().as_ffi();
+    (bits >> 32 << SLOT_BITS | bits & ((1 << SLOT_BITS) - 1)) as f64
+}
+
+fn handle<Handle: Key>(number: f64) -> Handle {
+    key_data(number).into()
+}
+
+#[inline(never)]
+fn key_data(number: f64) -> KeyData {
+    let bits = number as u64;
+    KeyData::from_ffi(bits >> SLOT_BITS << 32 | bits & ((1 << SLOT_BITS) - 1))
+}
+
+/// No handle is zero, so that stands for none.
+fn optional<Handle: Key>(number: f64) -> Option<Handle> {
+    (number != 0.0).then(|| handle(number))
+}
+
+fn points(coordinates: &[f32]) -> Result<&[Vec2]> {
+    let odd = lissom::Error::Invalid("Coordinates must come in pairs of x and y.");
+    Ok(bytemuck::try_cast_slice(coordinates).or(Err(odd))?)
+}

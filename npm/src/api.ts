@@ -1,0 +1,10 @@
+// What `lissom` and `lissom/minigame` have in common.
+
+export type { Camera, Point } from "./camera.js";
+export type { Content, Flipbook, FlipbookOptions, Image, ImageOptions, Mesh, RawPixels } from "./content.js";
+export type { Group, GroupSettings } from "./group.js";
+export type { Canvas, Host, Picture } from "./host/host.js";
+export type { Layer, LayerOptions } from "./layer.js";
+export type { Scene, SceneOptions } from "./scene.js";
+export type { FadeKind, Sprite, SpriteSettings } from "./sprite.js";
+export type { Batch, Device, Stats } from "./stats.js";

@@ -1,0 +1,130 @@
+import { Image } from "../content.js";
+import { beside, naming } from "../host/host.js";
+import type { Scene } from "../scene.js";
+import type { AstcDecoder } from "./decoder.js";
+import { Loader } from "./loader.js";
+import { type Manifest, type ManifestImage, parseManifest } from "./manifest.js";
+
+export type { AstcDecoder, Manifest };
+
+/** How to load a build's images. */
+export interface AssetsOptions {
+  /** False for pixel art. */
+  smooth?: boolean;
+  /** The last resort, for a device that can read neither a texture's ASTC nor its fallback. */
+  astcDecoder?: AstcDecoder;
+}
+
+/** Reads the `lissom-manifest.json` of a build. No texture is loaded yet. */
+export function loadAssets(scene: Scene, manifestUrl: string, options: AssetsOptions = {}): Promise<Assets> {
+  return naming(manifestUrl, async () => {
+    const manifest = parseManifest(await scene.host.fetchText(manifestUrl));
+    return new Assets(scene, manifestUrl, manifest, options);
+  });
+}
+
+function entry<T>(table: Record<string, T>, path: string): T | undefined {
+  // A path such as "constructor" must not find what every object inherits.
+  return Object.getOwnPropertyDescriptor(table, path)?.value;
+}
+
+/** A build's images and files, by their paths in the game's folder. */
+class Assets {
+  private readonly loader: Loader;
+  private readonly textures: number[];
+  private readonly images = new Map<string, Image>();
+
+  /** @internal */
+  constructor(
+    readonly scene: Scene,
+    private readonly manifestUrl: string,
+    readonly manifest: Manifest,
+    { smooth = true, astcDecoder: decoder }: AssetsOptions,
+  ) {
+    const address = (file: string) => this.address(file);
+    this.loader = Loader.of(scene);
+    this.textures = manifest.textures.map((texture) => this.loader.declare({ texture, address, decoder }, smooth));
+  }
+
+  /** An image, at once. Its texture is loaded when a sprite that shows it first comes into view. */
+  image(path: string): Image {
+    const known = this.images.get(path);
+    if (known && !known.destroyed) return known;
+    const { size, texture, pieces, outline = [], hit = [], nine_slice } = this.describe(path);
+    const numbers = pieces?.flatMap(({ at, from, rotated }) => [...at, ...from, rotated ? 1 : 0]);
+    const handle = this.scene.stage.declareImage(
+      this.textures[texture] ?? 0,
+      ...size,
+      pieces === undefined,
+      new Float32Array(numbers ?? []),
+      new Float32Array(outline.flat()),
+    );
+    const image = new Image(this.scene, handle).setHitPolygon(hit.flat());
+    if (nine_slice) image.setNineSlice(...nine_slice);
+    this.images.set(path, image);
+    return image;
+  }
+
+  /** An image, once it can be drawn. It may make way for others while it is not on screen. */
+  load(path: string): Promise<Image> {
+    return this.request(path, 0, false);
+  }
+
+  /** Starts a view: a screen or a pop-up, whose images stay loaded for as long as it is open. */
+  openView(): View {
+    return new View(this, this.scene.stage.openView());
+  }
+
+  /** The address of a sound, or of any file that is not an image. */
+  url(path: string): string {
+    const stored = entry(this.manifest.files, path) ?? entry(this.manifest.sounds, path);
+    if (!stored) throw missing("file", path);
+    return this.address(stored.file);
+  }
+
+  /** @internal */
+  async request(path: string, view: number, once: boolean): Promise<Image> {
+    const image = this.image(path);
+    this.scene.stage.load(image.handle, view, once);
+    await naming(path, () => this.loader.arrival(this.textures[this.describe(path).texture] ?? 0));
+    return image;
+  }
+
+  private address(file: string): string {
+    return beside(this.manifestUrl, file);
+  }
+
+  private describe(path: string): ManifestImage {
+    const image = entry(this.manifest.images, path);
+    if (!image) throw missing("image", path);
+    return image;
+  }
+}
+
+function missing(kind: string, path: string): Error {
+  return new Error(`The manifest has no ${kind} called ${path}. Check its path from the game's folder.`);
+}
+
+/** A screen or a pop-up, and the images that it holds. */
+class View {
+  /** @internal */
+  constructor(
+    private readonly assets: Assets,
+    private readonly handle: number,
+  ) {}
+
+  /**
+   * Loads an image, and keeps it whatever the budget until the view closes. With `once`, it is then
+   * freed everywhere in the first frame that does not draw it.
+   */
+  load(path: string, { once = false } = {}): Promise<Image> {
+    return this.assets.request(path, this.handle, once);
+  }
+
+  /** Lets go of the view's images. */
+  close(): void {
+    this.assets.scene.stage.closeView(this.handle);
+  }
+}
+
+export type { Assets, View };

@@ -1,0 +1,73 @@
+import { type Canvas, type Host, type Instantiate, naming, type Picture, type Resize } from "./host.js";
+
+async function download(url: string | URL): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return response;
+}
+
+/** Loads a module from an address, whatever type the server gives it. */
+export function instantiateFrom(url: string | URL): Instantiate {
+  return (imports) =>
+    naming(String(url), async () => {
+      const response = await download(url);
+      const linked = imports as WebAssembly.Imports;
+      const { instance } =
+        response.headers.get("Content-Type") === "application/wasm"
+          ? await WebAssembly.instantiateStreaming(response, linked)
+          : await WebAssembly.instantiate(await response.arrayBuffer(), linked);
+      return instance.exports;
+    });
+}
+
+async function fetchPicture(url: string, premultiplied: boolean): Promise<Picture> {
+  const source = await createImageBitmap(await (await download(url)).blob(), {
+    premultiplyAlpha: premultiplied ? "none" : "premultiply",
+    colorSpaceConversion: "none",
+  });
+  const { width, height } = source;
+  return { source, width, height, premultiply: false, close: () => source.close() };
+}
+
+function watchSize(canvas: Canvas, resize: Resize): () => void {
+  if (!("style" in canvas)) {
+    resize(canvas.width, canvas.height, 1);
+    return () => {};
+  }
+  const element = canvas as HTMLCanvasElement;
+  const pin = (width: number, height: number) => {
+    Object.assign(element.style, { width: `${width}px`, height: `${height}px` });
+  };
+  const fit = () => {
+    const { clientWidth: width, clientHeight: height } = element;
+    if (width === 0 || height === 0) return;
+    resize(width, height, devicePixelRatio);
+    // A canvas with no size in CSS takes that of its pixels, and would grow without end.
+    if (Math.abs(element.clientWidth - width) + Math.abs(element.clientHeight - height) > 1) {
+      pin(width, height);
+    }
+  };
+  if (element.clientWidth === 0) resize(element.width || 1, element.height || 1, 1);
+  fit();
+  const observer = new ResizeObserver(fit);
+  observer.observe(element);
+  // Zooming the page changes the pixel ratio, and may leave the canvas's size as it was.
+  addEventListener("resize", fit);
+  return () => {
+    observer.disconnect();
+    removeEventListener("resize", fit);
+  };
+}
+
+/** The host for pages and workers. `wasmUrl` is for a `core.wasm` that has been moved. */
+export function browserHost(wasmUrl?: string | URL): Host {
+  return {
+    instantiate: instantiateFrom(wasmUrl ?? new URL("../wasm/core.wasm", import.meta.url)),
+    fetchBytes: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
+    fetchText: async (url) => (await download(url)).text(),
+    fetchPicture,
+    watchSize,
+    requestFrame: (callback) => requestAnimationFrame(callback),
+    now: () => performance.now(),
+  };
+}

@@ -1,0 +1,116 @@
+import { type Canvas, type Host, type Imports, type Instantiate, naming, type Picture } from "./host.js";
+
+type Fail = (result: { errMsg: string }) => void;
+
+/** The calls that are used of `wx`, or of `tt`. */
+export interface MinigameApi {
+  createCanvas(): Canvas;
+  createImage(): {
+    src: string;
+    width: number;
+    height: number;
+    onload: () => void;
+    onerror: () => void;
+  };
+  getWindowInfo?(): WindowInfo;
+  getSystemInfoSync(): WindowInfo;
+  onWindowResize?(listener: () => void): void;
+  offWindowResize?(listener: () => void): void;
+  getFileSystemManager(): {
+    readFile(options: {
+      filePath: string;
+      encoding?: "utf8";
+      success(result: { data: string | ArrayBuffer }): void;
+      fail: Fail;
+    }): void;
+  };
+  request(options: {
+    url: string;
+    dataType: string;
+    responseType: "text" | "arraybuffer";
+    success(result: { data: unknown; statusCode: number }): void;
+    fail: Fail;
+  }): unknown;
+}
+
+interface WindowInfo {
+  windowWidth: number;
+  windowHeight: number;
+  pixelRatio: number;
+}
+
+/** The call that is used of `WXWebAssembly`, or of `TTWebAssembly`. */
+export interface MinigameWebAssembly {
+  instantiate(path: string, imports: never): Promise<unknown>;
+}
+
+/** Loads a module from a path in the game's package. */
+export function instantiateAt(webAssembly: MinigameWebAssembly, path: string): Instantiate {
+  return (imports: Imports) =>
+    naming(path, async () => {
+      // WeChat's typings promise the instance, where the standard call gives it inside an object.
+      type Loaded = { instance?: Loaded; exports?: unknown };
+      const loaded = (await webAssembly.instantiate(path, imports as never)) as Loaded;
+      return (loaded.instance ?? loaded).exports;
+    });
+}
+
+function read(api: MinigameApi, url: string, asText: boolean): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const fail: Fail = ({ errMsg }) => reject(new Error(errMsg));
+    // The developer tools give the game's own folders addresses like these.
+    if (/^https?:\/\/(?!(usr|tmp|store)\/)/.test(url)) {
+      api.request({
+        url,
+        // Anything but "json" leaves the answer unparsed.
+        dataType: "text",
+        responseType: asText ? "text" : "arraybuffer",
+        success: ({ data, statusCode }) =>
+          statusCode === 200 ? resolve(data) : fail({ errMsg: `The server answered ${statusCode}.` }),
+        fail,
+      });
+    } else {
+      const encoding = asText ? { encoding: "utf8" as const } : {};
+      const success = ({ data }: { data: unknown }) => resolve(data);
+      api.getFileSystemManager().readFile({ filePath: url, ...encoding, success, fail });
+    }
+  });
+}
+
+function fetchPicture(api: MinigameApi, url: string, premultiplied: boolean): Promise<Picture> {
+  return new Promise((resolve, reject) => {
+    const source = api.createImage();
+    const close = () => {
+      source.onload = source.onerror = () => {};
+      source.src = "";
+    };
+    source.onload = () => {
+      const { width, height } = source;
+      resolve({ source, width, height, premultiply: !premultiplied, close });
+    };
+    source.onerror = () => reject(new Error("It is missing, or the host cannot decode it."));
+    source.src = url;
+  });
+}
+
+/** The host for WeChat's and Douyin's mini-games. */
+export function minigameHost(api: MinigameApi, instantiate: Instantiate): Host {
+  return {
+    instantiate,
+    fetchBytes: async (url) => new Uint8Array((await read(api, url, false)) as ArrayBuffer),
+    fetchText: (url) => read(api, url, true) as Promise<string>,
+    fetchPicture: (url, premultiplied) => fetchPicture(api, url, premultiplied),
+    watchSize(_canvas, resize) {
+      const fit = () => {
+        const info = api.getWindowInfo?.() ?? api.getSystemInfoSync();
+        resize(info.windowWidth, info.windowHeight, info.pixelRatio);
+      };
+      fit();
+      api.onWindowResize?.(fit);
+      return () => api.offWindowResize?.(fit);
+    },
+    requestFrame: (callback) => requestAnimationFrame(callback),
+    // The host's own clock counts microseconds, where a browser's counts milliseconds.
+    now: () => Date.now(),
+  };
+}

@@ -1,0 +1,114 @@
+import type { Content } from "./content.js";
+import { configure } from "./node.js";
+import type { Scene } from "./scene.js";
+import { choice, Sprite, type SpriteSettings } from "./sprite.js";
+import { memory } from "./wasm/core.js";
+
+/** How a layer behaves. */
+export interface LayerOptions {
+  /** By `"depth"`, or by `"y"` so that what is lower is in front. Ties stay as they were added. */
+  order?: "depth" | "y";
+  /** In the `"world"`, or on the `"screen"` where the camera does not move it. */
+  space?: "world" | "screen";
+}
+
+/** @internal Views of a layer's arrays in the module's memory. They never leave this package. */
+export interface Arrays {
+  positions: Float32Array;
+  rotations: Float32Array;
+  moved: Int32Array;
+  turned: Int32Array;
+}
+
+function view(buffer: ArrayBuffer, layout: Iterable<number>): Arrays {
+  const [positions, rotations, moved, turned, length = 0] = layout;
+  const words = Math.ceil(length / 32);
+  return {
+    positions: new Float32Array(buffer, positions, 2 * length),
+    rotations: new Float32Array(buffer, rotations, length),
+    moved: new Int32Array(buffer, moved, words),
+    turned: new Int32Array(buffer, turned, words),
+  };
+}
+
+const NO_ARRAYS = /* @__PURE__ */ view(/* @__PURE__ */ new ArrayBuffer(0), []);
+
+/** Sprites that are sorted together. Layers share batches, so one more costs no draw call. */
+export class Layer {
+  /** @internal */
+  readonly handle: number;
+  /** @internal By index. */
+  readonly sprites: (Sprite | undefined)[] = [];
+  /** @internal */
+  arrays = NO_ARRAYS;
+  private shown = true;
+
+  /** @internal */
+  constructor(
+    readonly scene: Scene,
+    readonly name: string,
+    { order = "depth", space = "world" }: LayerOptions,
+  ) {
+    const byY = choice("order", ["depth", "y"], order) === 1;
+    const onScreen = choice("space", ["world", "screen"], space) === 1;
+    this.handle = scene.stage.addLayer(`${name}`, byY, onScreen);
+  }
+
+  /** Whether it is drawn and picked. */
+  get visible(): boolean {
+    return this.shown;
+  }
+  set visible(visible: boolean) {
+    this.scene.stage.showLayer(this.handle, visible);
+    this.shown = visible;
+  }
+
+  /** Adds a sprite. */
+  add(content: Content, settings?: SpriteSettings): Sprite {
+    const sprite = new Sprite(this);
+    return configure(sprite, settings, () => sprite.show(content));
+  }
+
+  /**
+   * Moves many sprites at once: x and y for each, from the one whose `index` is `first`. Indices
+   * count up as sprites are added, except that those of destroyed sprites are used again first.
+   */
+  setPositions(positions: ArrayLike<number>, first = 0): void {
+    if (positions.length % 2 !== 0) throw new Error("Coordinates must come in pairs of x and y.");
+    this.edit(first, positions.length / 2, true).positions.set(positions, 2 * first);
+  }
+
+  /** Turns many sprites at once, as `setPositions` moves them. */
+  setRotations(radians: ArrayLike<number>, first = 0): void {
+    this.edit(first, radians.length, false).rotations.set(radians, first);
+  }
+
+  /** Removes the layer with its sprites. */
+  destroy(): void {
+    for (const sprite of this.sprites) sprite?.destroy();
+    this.scene.stage.removeLayer(this.handle);
+    this.scene.layers.delete(this.name);
+  }
+
+  /** @internal Notes a sprite that the runtime has just put in this layer, and returns its index. */
+  enrol(sprite: Sprite): number {
+    const { index } = sprite;
+    // Arrays that have grown may have moved.
+    if (index >= this.sprites.length) this.arrays = NO_ARRAYS;
+    this.sprites[index] = sprite;
+    return index;
+  }
+
+  /** @internal */
+  renewArrays(): Arrays {
+    const layout = this.scene.stage.arrays(this.handle);
+    this.arrays = view(memory(), layout);
+    return this.arrays;
+  }
+
+  private edit(first: number, count: number, positions: boolean): Arrays {
+    if (first !== first >>> 0) throw new Error(`An index must be a whole number, not ${first}.`);
+    this.scene.stage.edit(this.handle, first, first + count, positions);
+    return this.arrays.rotations.length > 0 ? this.arrays : this.renewArrays();
+  }
+}

@@ -1,0 +1,254 @@
+import { Camera } from "./camera.js";
+import { type Content, Flipbook, type FlipbookOptions, Image, type ImageOptions, pictureSource, type RawPixels } from "./content.js";
+import { Group, type GroupSettings } from "./group.js";
+import { type Canvas, type Host, loadOnce, naming } from "./host/host.js";
+import { Layer, type LayerOptions } from "./layer.js";
+import { configure } from "./node.js";
+import type { Sprite, SpriteSettings } from "./sprite.js";
+import { type Device, readStats, type Stats } from "./stats.js";
+import { connect, imports, Source, Stage } from "./wasm/core.js";
+
+/** How a scene starts. */
+export interface SceneOptions {
+  /** The colour behind everything, as 0xRRGGBB, or `"transparent"` to let the page show. */
+  background?: number | "transparent";
+  /** The most device pixels to draw for each screen unit. Two is plenty on most phones. */
+  maxPixelRatio?: number;
+  /** The most GPU memory that textures may take. The default is 256 MiB. */
+  textureBudgetBytes?: number;
+  /** Use no more texture units than this, to see what a weaker device would do. */
+  textureUnits?: number;
+  /** False to act as if the GPU could not read ASTC. */
+  astc?: boolean;
+  /** Takes the faults that no call can throw. By default they go to the console. */
+  onError?(error: Error): void;
+}
+
+/** After a pause, the game goes on from where it was. */
+const LONGEST_STEP_SECONDS = 0.1;
+
+const loadModule = /* @__PURE__ */ loadOnce(imports, connect);
+
+/** Everything that a game draws. */
+export class Scene {
+  readonly camera = new Camera(this);
+  /** Whether each frame's cost is written in the top left corner. */
+  overlay = false;
+  /** Whether the picture gives way to a heat map of how often each pixel is drawn. */
+  overdraw = false;
+  /** The colour behind everything. It can be transparent only if the scene started so. */
+  background: number | "transparent";
+  /** @internal */
+  readonly layers = new Map<string, Layer>();
+  /** @internal By handle. */
+  readonly sprites = new Map<number, Sprite>();
+  /** @internal */
+  readonly onError: (error: Error) => void;
+  /** @internal */
+  afterFrame: (() => void) | undefined;
+  /** @internal */
+  readonly gl: WebGL2RenderingContext;
+  /** @internal */
+  readonly host: Host;
+
+  private live: Stage | undefined;
+  private size = { width: 1, height: 1 };
+  private needsRestoring = false;
+  private loop: (() => void) | undefined;
+  private readonly unwatchSize: () => void;
+
+  /** @internal */
+  static async create(host: Host, canvas: Canvas, options: SceneOptions): Promise<Scene> {
+    await loadModule(host.instantiate);
+    return new Scene(host, canvas, options);
+  }
+
+  private constructor(
+    host: Host,
+    readonly canvas: Canvas,
+    options: SceneOptions,
+  ) {
+    const { background = 0, maxPixelRatio = Infinity, textureUnits = 32, astc = true } = options;
+    if (!canvas?.getContext) throw new Error("A scene needs a canvas to draw on.");
+    const attributes = { alpha: background === "transparent", antialias: false, depth: false };
+    this.gl = canvas.getContext("webgl2", attributes) as WebGL2RenderingContext;
+    if (!this.gl || this.gl.isContextLost()) {
+      throw new Error("The canvas gives no WebGL 2. The device lacks it, or the canvas is in other use.");
+    }
+    this.host = host;
+    this.background = background;
+    this.onError = options.onError ?? ((error) => console.error(error));
+    this.live = new Stage(this.gl, textureUnits, astc);
+    if (options.textureBudgetBytes !== undefined) this.setTextureBudget(options.textureBudgetBytes);
+    canvas.addEventListener?.("webglcontextlost", this.noteLoss);
+    this.unwatchSize = host.watchSize(canvas, (width, height, pixelRatio) =>
+      this.resize(width, height, Math.min(pixelRatio, maxPixelRatio)),
+    );
+  }
+
+  /** In screen units. */
+  get width(): number {
+    return this.size.width;
+  }
+
+  /** In screen units. */
+  get height(): number {
+    return this.size.height;
+  }
+
+  /** The seconds that fades and flipbooks have been played for. */
+  get time(): number {
+    return this.stage.time();
+  }
+
+  get device(): Device {
+    const [textureUnits = 0, maxTextureSize = 0, astc] = this.stage.device();
+    return { textureUnits, maxTextureSize, astc: astc === 1 };
+  }
+
+  /** What the last frame cost. */
+  get stats(): Stats {
+    return readStats(this.stage.stats(), [...this.layers.values()]);
+  }
+
+  get destroyed(): boolean {
+    return this.live === undefined;
+  }
+
+  /** Adds a layer above all others. */
+  addLayer(name: string, options: LayerOptions = {}): Layer {
+    const layer = new Layer(this, name, options);
+    this.layers.set(name, layer);
+    return layer;
+  }
+
+  /** The layer with a name. */
+  layer(name: string): Layer {
+    const layer = this.layers.get(name);
+    if (!layer) throw new Error(`There is no layer called ${name}. Add it with addLayer.`);
+    return layer;
+  }
+
+  /** Adds a sprite to the layer called `main`, which is added if there is none. */
+  add(content: Content, settings?: SpriteSettings): Sprite {
+    return (this.layers.get("main") ?? this.addLayer("main")).add(content, settings);
+  }
+
+  /** Adds a group. Sprites and groups join it through their `group` setting. */
+  addGroup(settings?: GroupSettings): Group {
+    return configure(new Group(this), settings);
+  }
+
+  /** Loads a PNG, JPEG or WebP file. Small and long thin ones are packed into shared pages. */
+  loadImage(url: string, options?: ImageOptions): Promise<Image> {
+    return naming(url, async () => this.adopt(pictureSource(this, await this.host.fetchPicture(url, false)), options));
+  }
+
+  /** Adds a copy of some pixels, such as an `ImageData`, as `loadImage` would. */
+  addImage({ width, height, data }: RawPixels, options?: ImageOptions): Image {
+    if (!ArrayBuffer.isView(data)) throw new Error("addImage takes a width, a height and bytes as data.");
+    return this.adopt(Source.rgba(width, height, data as Uint8Array, false), options);
+  }
+
+  /** Adds an animation. */
+  addFlipbook(frames: readonly Image[], { fps, loop = true }: FlipbookOptions): Flipbook {
+    const handles = Float64Array.from(frames, (frame) => this.own(frame).handle);
+    return new Flipbook(this, this.stage.addFlipbook(handles, fps, loop));
+  }
+
+  /** The topmost sprite under a point of the screen, such as an event's `offsetX` and `offsetY`. */
+  pick(x: number, y: number): Sprite | undefined {
+    return this.pickAll(x, y)[0];
+  }
+
+  /** Every sprite under a point of the screen, topmost first. */
+  pickAll(x: number, y: number): Sprite[] {
+    return Array.from(this.stage.pick(x, y), (handle) => this.sprites.get(handle) as Sprite);
+  }
+
+  /** Sets the most GPU memory that textures may take. Those longest off screen make way first. */
+  setTextureBudget(bytes: number): void {
+    if (!(bytes >= 0)) throw new Error(`A budget must be a number of bytes, not ${bytes}.`);
+    this.stage.setBudget(bytes);
+  }
+
+  /** Sets the size in screen units, and the device pixels to each. A page's canvas needs no call. */
+  resize(width: number, height: number, pixelRatio = 1): void {
+    const [widthPx = 1, heightPx = 1] = this.stage.resize(width, height, pixelRatio);
+    this.size = { width, height };
+    // Setting either wipes the canvas, even to the value that it has.
+    if (this.canvas.width !== widthPx) this.canvas.width = widthPx;
+    if (this.canvas.height !== heightPx) this.canvas.height = heightPx;
+  }
+
+  /** Moves fades and flipbooks on by some seconds, and draws a frame. */
+  render(seconds = 0): void {
+    const { stage, gl, background } = this;
+    stage.advance(seconds);
+    if (gl.isContextLost()) {
+      this.needsRestoring = true;
+      return;
+    }
+    if (this.needsRestoring) stage.restore(gl);
+    this.needsRestoring = false;
+    stage.display(background === "transparent" ? 0 : (background << 8) | 255, this.overlay, this.overdraw);
+    const rejected = stage.render();
+    this.afterFrame?.();
+    if (rejected > 0) {
+      this.onError(new Error(`${rejected} positions or rotations were NaN or infinite, and were ignored.`));
+    }
+  }
+
+  /** Calls `update` with the seconds since the last frame, and then draws, in every frame. */
+  start(update?: (seconds: number) => void): void {
+    let last = this.host.now();
+    const loop = () => {
+      if (this.loop !== loop) return;
+      this.host.requestFrame(loop);
+      const now = this.host.now();
+      const seconds = Math.min(Math.max(now - last, 0) / 1000, LONGEST_STEP_SECONDS);
+      last = now;
+      update?.(seconds);
+      if (this.live) this.render(seconds);
+    };
+    this.loop = loop;
+    this.host.requestFrame(loop);
+  }
+
+  /** Stops what `start` started. */
+  stop(): void {
+    this.loop = undefined;
+  }
+
+  /** Frees everything, on the GPU too. Any later use throws. */
+  destroy(): void {
+    this.stop();
+    this.unwatchSize();
+    this.canvas.removeEventListener?.("webglcontextlost", this.noteLoss);
+    for (const sprite of this.sprites.values()) sprite.forget();
+    this.stage.destroy();
+    this.live = undefined;
+  }
+
+  /** @internal */
+  get stage(): Stage {
+    if (!this.live) throw new Error("This scene has been destroyed.");
+    return this.live;
+  }
+
+  /** @internal Handles mean nothing outside the scene that made them. */
+  own<T extends { scene: Scene }>(thing: T): T {
+    if (thing?.scene === this) return thing;
+    throw new Error(`${thing} is not something of this scene's. Is an await missing?`);
+  }
+
+  private adopt(source: Source, { pixelRatio = 1, smooth = true, atlas = true }: ImageOptions = {}): Image {
+    return new Image(this, this.stage.addImage(source, pixelRatio, smooth, atlas));
+  }
+
+  /** A browser restores a context only if its loss is answered. */
+  private readonly noteLoss = (event: { preventDefault(): void }): void => {
+    event.preventDefault();
+    this.needsRestoring = true;
+  };
+}

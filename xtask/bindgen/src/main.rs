@@ -1,0 +1,71 @@
+//! Runs wasm-bindgen so that its output suits mini-game hosts: `lissom-bindgen IN.wasm OUT NAME`.
+//!
+//! Those hosts take WebAssembly 1.0 with no exported globals, and may lack `TextDecoder`. This
+//! writes `NAME.wasm`, the glue `NAME.js` and its types `NAME.d.ts`. The glue loads nothing: its
+//! `imports` go to the host's own loader, and the exports come back through `connect`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use walrus::{ExportItem, Module, RawCustomSection};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TYPES: &str = "
+export const imports: Record<string, Record<string, unknown>>;
+export function connect(exports: unknown): void;
+export function memory(): ArrayBuffer;
+";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [input, out, name] = arguments.as_slice() else {
+        bail!("usage: lissom-bindgen IN.wasm OUT NAME");
+    };
+    let mut module = Module::from_file(input)?;
+    // The standard library was compiled with later features, which wasm-bindgen would then use too.
+    // With no list at all it assumes them, so the list must be there and be empty.
+    module.customs.remove_raw("target_features");
+    module.customs.add(RawCustomSection { name: "target_features".into(), data: vec![0] });
+
+    let mut bindgen = Bindgen::new();
+    bindgen.input_module(name, module).bundler(true)?.typescript(true);
+    let mut output = bindgen.generate_output()?;
+    // For a bundler, `js` only links the module to the glue proper, which is in `start`.
+    let glue = output.start().context("wasm-bindgen gave no glue")?.clone();
+    let types = output.ts().context("wasm-bindgen gave no types")?.to_owned();
+    let module = output.wasm_mut();
+    drop_exported_globals(module);
+    let glue = link_by_hand(module, glue);
+
+    let file = |extension| Path::new(out).join(format!("{name}.{extension}"));
+    fs::create_dir_all(out)?;
+    fs::write(file("wasm"), module.emit_wasm())?;
+    fs::write(file("js"), glue)?;
+    Ok(fs::write(file("d.ts"), types + TYPES)?)
+}
+
+fn drop_exported_globals(module: &mut Module) {
+    let globals = module.exports.iter().filter(|export| matches!(export.item, ExportItem::Global(_)));
+    for global in globals.map(|export| export.id()).collect::<Vec<_>>() {
+        module.exports.delete(global);
+    }
+}
+
+/// Gives the glue its table of imports. They go by number, since the hashes in their names would
+/// be in the download twice and do not compress.
+fn link_by_hand(module: &mut Module, glue: String) -> String {
+    let mut names = Vec::new();
+    for import in module.imports.iter_mut() {
+        import.module = "glue".into();
+        names.push(std::mem::replace(&mut import.name, names.len().to_string()));
+    }
+    let table = names.join(", ");
+    let glue = glue.replace("export function __w", "function __w");
+    format!(
+        "import {{ TextDecoder, TextEncoder }} from \"../host/utf8.js\";\n\n{glue}\n\
+         export const imports = {{ glue: [{table}] }};\n\
+         export const connect = __wbg_set_wasm;\n\
+         export const memory = () => wasm.memory.buffer;\n"
+    )
+}

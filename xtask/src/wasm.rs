@@ -1,0 +1,93 @@
+//! Builds the npm package's modules as WebAssembly 1.0, which is all that mini-game hosts run.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{cargo, command, is_installed, root, run, target};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// The features of `lissom-web`. Each is a module.
+const MODULES: [&str; 2] = ["core", "astc"];
+/// The first Binaryen that has all of [`LOWERING`].
+const OLDEST_BINARYEN: u32 = 121;
+/// Rust's standard library comes compiled with later instructions, which these passes replace.
+const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
+    --llvm-memory-copy-fill-lowering --signext-lowering --llvm-nontrapping-fptoint-lowering";
+
+/// Writes each module with its glue and types into `out`.
+pub fn build(out: &Path) -> Result<()> {
+    let (rustc, wasm_opt) = (rustc()?, wasm_opt()?);
+    let built = target().join("wasm");
+    run(&mut cargo("build --quiet --locked --profile chore --package lissom-bindgen"))?;
+    for module in MODULES {
+        run(cargo(&format!("build --quiet --locked --profile wasm --target {TARGET}"))
+            .args(["--package", "lissom-web", "--no-default-features", "--features", module])
+            .arg("--target-dir")
+            .arg(&built)
+            .env("RUSTC", &rustc)
+            .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f")))?;
+        let compiled = built.join(TARGET).join("wasm/lissom_web.wasm");
+        run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(module))?;
+
+        let file = out.join(format!("{module}.wasm"));
+        let rewrite = |passes: &str| {
+            let mut command = Command::new(&wasm_opt);
+            command.arg("--mvp-features").args(passes.split_whitespace());
+            run(command.arg(&file).arg("--output").arg(&file))
+        };
+        rewrite(&format!("{LOWERING} --strip-target-features"))?;
+        // Reading it again with no feature enabled proves that it is 1.0.
+        rewrite("-Oz --strip-debug --strip-producers")?;
+    }
+    Ok(())
+}
+
+fn flags() -> Vec<String> {
+    // Panic messages hold the paths of source files, which should not be the builder's own.
+    let home = std::env::home_dir().unwrap_or_default().join(".cargo");
+    let sources = std::env::var_os("CARGO_HOME").map_or(home, PathBuf::from).join("registry/src");
+    let registries = sources.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let hide = |folder: PathBuf| format!("--remap-path-prefix={}=", folder.display());
+    registries.chain([root().to_owned()]).map(hide).chain(["-Ctarget-cpu=mvp".into()]).collect()
+}
+
+/// A compiler that has the target: the usual one if it can be given it, else conda-forge's.
+fn rustc() -> Result<PathBuf> {
+    let libraries = command(&format!("rustc --print target-libdir --target {TARGET}")).output()?;
+    let has_target = Path::new(String::from_utf8(libraries.stdout)?.trim()).is_dir();
+    let fetched = toolchain("rust").join("bin/rustc");
+    let add = || command(&format!("rustup target add {TARGET}")).output();
+    if has_target || (!fetched.exists() && add().is_ok_and(|output| output.status.success())) {
+        return Ok("rustc".into());
+    }
+    let advice = format!("run `rustup target add {TARGET}`");
+    from_conda_forge("rust", &format!("rust=1.96.0 rust-std-{TARGET}=1.96.0"), "rustc", &advice)
+}
+
+fn wasm_opt() -> Result<PathBuf> {
+    let version = command("wasm-opt --version").output().ok().and_then(|output| {
+        String::from_utf8(output.stdout).ok()?.split_whitespace().nth(2)?.parse::<u32>().ok()
+    });
+    if version >= Some(OLDEST_BINARYEN) {
+        return Ok("wasm-opt".into());
+    }
+    let advice = format!("put wasm-opt from Binaryen {OLDEST_BINARYEN} or later on PATH");
+    from_conda_forge("binaryen", "binaryen", "wasm-opt", &advice)
+}
+
+/// These stay off the search path, where they would hide the usual Rust.
+fn toolchain(name: &str) -> PathBuf {
+    target().join("toolchains").join(name)
+}
+
+fn from_conda_forge(name: &str, packages: &str, program: &str, advice: &str) -> Result<PathBuf> {
+    let program = toolchain(name).join("bin").join(program);
+    if !program.exists() {
+        ensure!(is_installed("micromamba"), "{advice}, or install micromamba, and try again");
+        let create = format!("micromamba create --yes --quiet --channel conda-forge {packages}");
+        run(command(&create).arg("--prefix").arg(toolchain(name)))?;
+    }
+    Ok(program)
+}
