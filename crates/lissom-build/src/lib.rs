@@ -17,6 +17,7 @@ mod edition;
 mod error;
 mod fault;
 mod folders;
+pub mod font;
 pub mod grid;
 mod image;
 mod job;
