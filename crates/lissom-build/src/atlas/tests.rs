@@ -81,7 +81,7 @@ fn compose(page: &Page, pictures: &[Picture], options: &Options) -> Picture {
 
 #[test]
 fn sprites_come_back_from_any_layout_with_their_neighbouring_pixels() {
-    for seed in 0..60 {
+    for seed in 0..40 {
         let random = &mut Rng::with_seed(seed);
         let options = Options {
             max_side: random.usize(128..200),

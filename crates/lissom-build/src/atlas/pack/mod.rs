@@ -16,8 +16,8 @@ use self::{skyline::Taste, stock::Stock};
 use super::cell::Lattice;
 
 /// Shapes that the search may place for each item, and in all unless the set is very large.
-const EFFORT_PER_ITEM: usize = 6_000;
-const EFFORT_CAP: usize = 1_200_000;
+const EFFORT_PER_ITEM: usize = 10_000;
+const EFFORT_CAP: usize = 1_800_000;
 /// What it may place for each item beyond that cap.
 const LEAST_EFFORT_PER_ITEM: usize = 30;
 
@@ -89,7 +89,12 @@ pub fn pack(items: &[Item], lattice: Lattice) -> Vec<Bin> {
     let mut bins = packer.fill_to_the_brim();
     let round_effort = packer.effort_left / (4 * bins.len());
     while packer.effort_left > 0 {
-        let (first, second) = (packer.pick_wasteful(&bins), packer.pick_wasteful(&bins));
+        let first = packer.pick_wasteful(&bins);
+        // The emptiest bin has room to take what spoils a full one.
+        let emptiest = (0..bins.len()).min_by_key(|&index| bins[index].used);
+        let second = emptiest
+            .filter(|_| packer.random.bool())
+            .unwrap_or_else(|| packer.pick_wasteful(&bins));
         let mut chosen = vec![bins.swap_remove(first.max(second))];
         if first != second {
             chosen.push(bins.swap_remove(first.min(second)));

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// Attempts from one fresh start to the next.
-const ATTEMPTS_PER_START: usize = 400;
+const ATTEMPTS_PER_START: usize = 1000;
 
 /// All that decides a packing.
 #[derive(Clone)]
