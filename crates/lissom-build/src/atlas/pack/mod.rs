@@ -88,7 +88,7 @@ pub fn pack(items: &[Item], lattice: Lattice) -> Vec<Bin> {
     };
     let mut bins = packer.fill_to_the_brim();
     let round_effort = packer.effort_left / (4 * bins.len());
-    while packer.effort_left > 0 {
+    while packer.effort_left > 0 && items.len() > 1 {
         let first = packer.pick_wasteful(&bins);
         // The emptiest bin has room to take what spoils a full one.
         let emptiest = (0..bins.len()).min_by_key(|&index| bins[index].used);
