@@ -1,33 +1,24 @@
-//! Where an image job's pixels come from, and what protects them.
+//! Where an image job's pixels come from.
 
 use serde::Serialize;
 
-use super::{Exactness, ImageFacts};
+use super::{Exactness, ImageFacts, ImageInput};
+use crate::atlas::{self, Page};
 use crate::grid::Picture;
-use crate::image::protect::{self, DataKind};
-use crate::image::{ImageFormat, MAX_PIXELS, Metadata, Original, SourceImage};
-use crate::judge::{AlphaKind, Judge, MIN_SIDE, Sprite};
+use crate::image::{Metadata, Original};
+use crate::judge::{AlphaKind, Judge, Sprite};
 use crate::resize::resize;
-use crate::settings::Treatment;
 use crate::survey::Asset;
 use crate::workshop::{Effort, Failure};
-
-/// An image file, and all that decides how it is read.
-#[derive(Clone, Serialize)]
-pub(crate) struct ImageInput<'a> {
-    pub asset: &'a Asset,
-    scale: f32,
-    /// Whether to turn the pixels as their orientation says, since a GPU will not.
-    upright: bool,
-    lossless: bool,
-    protect: bool,
-    data: Option<DataKind>,
-    premultiplied: Option<bool>,
-}
+use crate::{Fault, sheet};
 
 #[derive(Clone, Serialize)]
 pub(crate) enum Pixels<'a> {
     File(ImageInput<'a>),
+    /// A page of the game's own sheet, scaled frame by frame.
+    SheetPage { input: ImageInput<'a>, sheet: &'a Asset, number: usize, scale: f32 },
+    /// A page of our packing, with an input for each of its sprites.
+    AtlasPage { page: &'a Page, inputs: Vec<ImageInput<'a>>, options: atlas::Options },
 }
 
 /// Pixels ready to encode.
@@ -40,108 +31,73 @@ pub(super) struct Loaded {
     pub protect: bool,
     /// The file that holds just these pixels, if there is one.
     pub original: Option<Original>,
-    /// Those of an atlas page.
+    /// Those of a page, each judged by itself.
     pub sprites: Option<Vec<Sprite>>,
-}
-
-impl<'a> ImageInput<'a> {
-    /// The image as it is stored.
-    pub fn new(asset: &'a Asset, treatment: &Treatment) -> Self {
-        let premultiplied = treatment.premultiplied.or(asset.premultiplied.then_some(true));
-        Self {
-            asset,
-            scale: 1.0,
-            upright: false,
-            lossless: treatment.lossless,
-            protect: treatment.protect,
-            data: asset.data,
-            premultiplied,
-        }
-    }
-
-    pub fn upright(self) -> Self {
-        Self { upright: true, ..self }
-    }
-
-    pub fn scaled(self, scale: f32) -> Self {
-        Self { scale, ..self }
-    }
-
-    pub(super) fn load(&self) -> Result<Loaded, Failure> {
-        let mut source = SourceImage::decode(self.asset.blob.read()?)?;
-        let (logical_size, traits) = (source.shown_size(), source.original.traits);
-        let alpha = match self.premultiplied {
-            Some(true) => AlphaKind::Premultiplied,
-            Some(false) => AlphaKind::Straight,
-            None => AlphaKind::guess(&source.picture),
-        };
-        let fixed = self.fixed(&source);
-        let mut altered =
-            self.upright && !matches!(fixed, Some(Exactness::Has(_))) && source.turn_upright();
-        let SourceImage { mut picture, mut metadata, original } = source;
-
-        let [width, height] = [picture.width, picture.height].map(|side| scaled(side, self.scale));
-        if fixed.is_none() && (width, height) != (picture.width, picture.height) {
-            (picture, metadata.marked, altered) =
-                (resize(&picture, width, height, alpha), false, true);
-        }
-        let few_colours = || self.protect && !traits.lossy && protect::has_few_colours(&picture);
-        let grey_profile = traits.grey
-            && original.format == ImageFormat::Png
-            && metadata.changes_colour()
-            && metadata.icc_profile.is_some();
-        let exactness = fixed
-            .or(self.lossless.then_some(Exactness::Rule))
-            .or(metadata.marked.then_some(Exactness::Marked))
-            .or_else(|| few_colours().then_some(Exactness::FewColours))
-            .or(grey_profile.then(|| Exactness::Has("a colour profile for grey".into())));
-        Ok(Loaded {
-            picture,
-            logical_size,
-            metadata,
-            alpha,
-            exactness,
-            protect: self.protect,
-            original: (!altered).then_some(original),
-            sprites: None,
-        })
-    }
-
-    /// Why the image can be neither searched, nor scaled, nor a GPU format.
-    fn fixed(&self, source: &SourceImage) -> Option<Exactness> {
-        let traits = source.original.traits;
-        let has =
-            traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
-        let data =
-            self.data.or_else(|| DataKind::by_content(&source.picture)).filter(|_| self.protect);
-        let tiny = source.picture.width.min(source.picture.height) < MIN_SIDE;
-        has.map(|feature| Exactness::Has(feature.into()))
-            .or(data.or(tiny.then_some(DataKind::Tiny)).map(Exactness::Data))
-    }
-}
-
-/// Scaling stops at the smallest side that can be judged.
-fn scaled(side: usize, scale: f32) -> usize {
-    ((side as f32 * scale).round() as usize).max(MIN_SIDE).min(side)
 }
 
 impl Pixels<'_> {
     pub(super) fn load(&self) -> Result<Loaded, Failure> {
         match self {
             Self::File(input) => input.load(),
+            Self::SheetPage { input, sheet, number, scale } => Ok(scale_sheet(&sheet.blob.read()?, *number, input, *scale)?.1),
+            Self::AtlasPage { page, inputs, options } => draw_page(page, inputs, options),
         }
     }
 
     pub(super) fn effort(&self) -> Effort {
-        let Self::File(ImageInput { asset, scale, .. }) = self;
-        let read = if asset.pixels() > MAX_PIXELS { 0 } else { asset.pixels() };
-        let searched = (read as f32 * scale * scale) as u64;
-        // Empty space is quick, and a file's length tells how much is not empty.
-        Effort {
-            micros: 2000 + searched / 6 + asset.blob.len / 3,
-            memory_bytes: 8 * read + 40 * searched,
+        match self {
+            Self::File(input) | Self::SheetPage { input, .. } => input.effort(),
+            Self::AtlasPage { page, .. } => {
+                let pixels = (page.width * page.height) as u64;
+                let untrimmed: usize = page.sprites.iter().map(|placed| placed.cutout.width * placed.cutout.height).sum();
+                Effort { micros: pixels, memory_bytes: 48 * pixels + 4 * untrimmed as u64 }
+            }
         }
     }
+}
+
+/// A sheet's new bytes, and one of its pages to go with them.
+pub(super) fn scale_sheet(sheet: &[u8], number: usize, input: &ImageInput, scale: f32) -> Result<(Vec<u8>, Loaded), Failure> {
+    let image = input.load()?;
+    if let Some(why @ (Exactness::Data(_) | Exactness::Has(_))) = &image.exactness {
+        return Err(Fault::Unsupported(format!("a page that cannot be scaled, as {why}")).into());
+    }
+    let scaled = sheet::scale_page(sheet, number, &image.picture, super::as_typed(scale), |frame, width, height| resize(frame, width, height, image.alpha))?;
+    let logical_size = [scaled.page.width, scaled.page.height].map(|side| (side as f32 / scale).round() as u32);
+    let page = Loaded {
+        picture: scaled.page,
+        logical_size,
+        metadata: Metadata { marked: false, ..image.metadata },
+        exactness: image.exactness.filter(|why| *why == Exactness::Rule),
+        original: None,
+        sprites: Some(scaled.cutouts.into_iter().map(|cutout| Sprite { cutout, exact: false }).collect()),
+        ..image
+    };
+    Ok((scaled.sheet, page))
+}
+
+fn draw_page(page: &Page, inputs: &[ImageInput], options: &atlas::Options) -> Result<Loaded, Failure> {
+    let (mut picture, mut sprites, mut protections) = (page.blank(), Vec::new(), Vec::new());
+    let mut alpha = AlphaKind::Straight;
+    for (placed, input) in page.sprites.iter().zip(inputs) {
+        let (image, _) = input.load_sprite()?;
+        if !placed.duplicate {
+            atlas::draw(&mut picture, &image.picture, &placed.cutout, options);
+        }
+        sprites.push(Sprite { cutout: placed.cutout.clone(), exact: image.exactness.is_some() });
+        protections.push(image.exactness);
+        alpha = image.alpha;
+    }
+    Ok(Loaded {
+        logical_size: [page.width as u32, page.height as u32],
+        picture,
+        metadata: Metadata::default(),
+        alpha,
+        exactness: protections.into_iter().reduce(Option::and).flatten(),
+        protect: true,
+        original: None,
+        sprites: Some(sprites),
+    })
 }
 
 impl Loaded {
