@@ -8,8 +8,8 @@
 //! # Ok::<(), lissom_build::Error>(())
 //! ```
 
-pub mod atlas;
 pub mod astc;
+pub mod atlas;
 pub mod audio;
 mod budget;
 pub mod cutout;

@@ -26,6 +26,8 @@ pub enum Goal {
     },
     /// An ASTC file for each image.
     Astc,
+    /// Atlas pages of all images, with sheets in this format.
+    Atlas(crate::atlas::export::Format),
 }
 
 /// One run of the pipeline.

@@ -28,7 +28,7 @@ pub(crate) trait Job: Serialize + Sync {
 }
 
 /// A rough forecast, for the order of work and the time left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Effort {
     pub micros: u64,
     pub memory_bytes: u64,

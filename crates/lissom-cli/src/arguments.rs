@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use bytesize::ByteSize;
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 use lissom_build::astc::{Block, Container, Preset};
-use lissom_build::settings::{self, Quality, Settings};
+use lissom_build::atlas::export::Format;
+use lissom_build::settings::{self, Quality, Scale, Settings};
 use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target};
 
 /// Makes games small to download and light to run.
@@ -21,6 +22,11 @@ pub enum Command {
     /// Write each image as ASTC, in the largest blocks that pass
     #[command(after_help = "Example:\n  lissom astc art -o textures --preset cocos")]
     Astc(Astc),
+    /// Pack images into atlas pages, with sheets that other engines read
+    #[command(
+        after_help = "Example:\n  lissom atlas art/ui -o public --name ui --format json --rotate"
+    )]
+    Atlas(Atlas),
     /// Fail if a build is over a budget, and show what grew
     #[command(
         after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json"
@@ -103,6 +109,46 @@ pub struct Astc {
 }
 
 #[derive(Args)]
+pub struct Atlas {
+    #[command(flatten)]
+    common: Common,
+    /// The sheets' format: TexturePacker JSON for PixiJS and Phaser, Cocos plist, or libGDX
+    #[arg(long, value_enum, default_value = "json")]
+    format: SheetFormat,
+    /// The name of the atlas, for images that no rule gives another
+    #[arg(long, default_value = "atlas", value_parser = |name: &str| settings::check_name(name).map(|()| name.to_owned()))]
+    name: String,
+    /// Scale images that no rule gives another scale
+    #[arg(long, value_name = "X")]
+    scale: Option<Scale>,
+    /// The longest side of a page [default: 2048]
+    #[arg(long, value_name = "N")]
+    max_size: Option<u16>,
+    /// Empty pixels between sprites [default: 0]
+    #[arg(long, value_name = "N")]
+    padding: Option<u8>,
+    /// Pixels by which each sprite's edge is continued [default: 1]
+    #[arg(long, value_name = "N")]
+    extrude: Option<u8>,
+    /// Allow sprites to be turned
+    #[arg(long)]
+    rotate: bool,
+    /// Keep transparent borders
+    #[arg(long)]
+    no_trim: bool,
+    /// Make pages' sides powers of two
+    #[arg(long)]
+    power_of_two: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SheetFormat {
+    Json,
+    Plist,
+    Libgdx,
+}
+
+#[derive(Args)]
 pub struct Check {
     /// A report.json, its folder, or the output that it lies beside
     pub report: PathBuf,
@@ -171,6 +217,28 @@ impl Astc {
         options.container = self.container.unwrap_or(options.container);
         options.mipmaps = self.mipmaps;
         request.settings.premultiply = self.premultiply;
+        Ok(request)
+    }
+}
+
+impl Atlas {
+    pub fn request(self) -> anyhow::Result<Request> {
+        let format = match self.format {
+            SheetFormat::Json => Format::Json,
+            SheetFormat::Plist => Format::Plist,
+            SheetFormat::Libgdx => Format::Libgdx,
+        };
+        let mut request = self.common.request(Goal::Atlas(format))?;
+        let settings = &mut request.settings;
+        (settings.default_atlas, settings.default_scale) = (Some(self.name), self.scale);
+        for atlas in settings.atlases.values_mut().chain([&mut settings.other_atlases]) {
+            atlas.max_size = self.max_size.unwrap_or(atlas.max_size);
+            atlas.padding = self.padding.unwrap_or(atlas.padding);
+            atlas.extrude = self.extrude.unwrap_or(atlas.extrude);
+            atlas.rotate |= self.rotate;
+            atlas.trim &= !self.no_trim;
+            atlas.power_of_two |= self.power_of_two;
+        }
         Ok(request)
     }
 }

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
     let finished = match Command::parse() {
         Command::Build(arguments) => arguments.request().and_then(|request| run(&request)),
         Command::Astc(arguments) => arguments.request().and_then(|request| run(&request)),
+        Command::Atlas(arguments) => arguments.request().and_then(|request| run(&request)),
         Command::Check(arguments) => check::run(&arguments),
         Command::Init { folder } => init(&folder),
     };

@@ -25,7 +25,7 @@ pub fn print(Built { out, report_folder, report }: &Built) {
     report.kinds.iter().for_each(|kind| say(&row(&kind.kind.to_string(), &kind.totals)));
     if report.manifest_bytes > 0 {
         say(&columns(
-            "manifest",
+            if report.target.starts_with("atlas") { "sheets" } else { "manifest" },
             ["", "", &size(report.manifest_bytes), "", "", &size(report.manifest_zipped)]
                 .map(String::from),
         ));

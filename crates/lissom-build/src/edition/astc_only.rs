@@ -5,14 +5,9 @@ use super::{Edition, File, Materials};
 use crate::error::Result;
 use crate::job::{ImageInput, Pixels};
 use crate::scan::logical_path;
-use crate::survey::Content;
 
 pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
-    let files: Vec<_> = files
-        .iter()
-        .copied()
-        .filter(|(asset, _)| asset.is_image() || matches!(asset.content, Content::Impostor(_)))
-        .collect();
+    let files: Vec<_> = files.iter().copied().filter(|(asset, _)| asset.may_be_image()).collect();
     let textures =
         materials.carry_out("Encoding ASTC", files.iter().map(|&file| (file, plan(file))))?;
     let rest = files
@@ -29,9 +24,8 @@ pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
             let output = logical_path(&relative);
             edition.add(asset, texture, relative)?.note_astc(texture, output);
         } else {
-            let mut outcome = ordinary.next().expect("one for each image without a texture");
-            outcome.explain_no_astc(texture);
-            edition.add(asset, &outcome, asset.relative.clone())?;
+            let outcome = ordinary.next().expect("one for each image without a texture");
+            edition.add(asset, &outcome.after(texture.excuse()), asset.relative.clone())?;
         }
     }
     if files.iter().any(|(_, treatment)| treatment.scale < 1.0) {
@@ -45,7 +39,7 @@ pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
 
 fn plan(file @ (asset, treatment): File) -> Plan {
     if asset.is_image() && untouchable(file).is_none() {
-        Plan::astc(Pixels::File(ImageInput::new(asset, treatment).upright()), treatment)
+        Plan::astc(Pixels::File(ImageInput::shown(asset, treatment, 1.0)), treatment)
     } else {
         Plan::NOTHING
     }

@@ -1,6 +1,6 @@
 //! Packs and encodes the atlases that the rules ask for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::outcome::{Outcome, Plan, untouchable};
 use super::{Edition, File, Materials, blocks, rounded_down};
@@ -8,9 +8,10 @@ use crate::astc::{self, Block};
 use crate::atlas::{self, DoesNotFit, Page, export};
 use crate::error::{Error, Result};
 use crate::image::ImageFormat;
-use crate::job::{Encode, Exactness, ImageFacts, ImageInput, LayOut, Measure, Measured, Pixels, PlainRecipe};
+use crate::job::{Encode, ImageFacts, ImageInput, LayOut, Measure, Measured, Pixels, PlainRecipe};
 use crate::report::PageReport;
 use crate::settings::AtlasSettings;
+use crate::survey::Asset;
 
 /// What the pages are for.
 #[derive(Clone, Copy)]
@@ -43,6 +44,7 @@ pub(super) struct PackedPage<'a> {
 #[derive(Default)]
 pub(super) struct Packed<'a> {
     pub pages: Vec<PackedPage<'a>>,
+    members: BTreeSet<&'a str>,
     /// The images that cannot join their atlas, each with a sentence on why.
     pub refused: BTreeMap<&'a str, String>,
 }
@@ -55,38 +57,66 @@ struct Group<'a> {
     options: atlas::Options,
 }
 
-pub(super) fn pack<'a>(materials: &Materials, files: impl Iterator<Item = File<'a>>, purpose: Purpose) -> Result<Packed<'a>> {
+pub(super) fn pack<'a>(
+    materials: &Materials,
+    files: impl Iterator<Item = File<'a>>,
+    purpose: Purpose,
+) -> Result<Packed<'a>> {
     let mut packed = Packed::default();
     let mut groups = Vec::new();
     for ((atlas, _), members) in measure(materials, files, purpose, &mut packed.refused)? {
+        packed.members.extend(members.iter().map(|member| member.file.0.path.as_str()));
         for (block, members) in blocks::group(materials, members)? {
-            groups.push(Group { atlas, block, members, options: options(settings(materials, atlas), block, purpose)? });
+            groups.push(Group {
+                atlas,
+                block,
+                members,
+                options: options(settings(materials, atlas), block, purpose)?,
+            });
         }
     }
 
-    let lay_out = |group: &Group| LayOut { sprites: group.members.iter().map(|member| member.measured.sprite.clone()).collect(), options: group.options };
-    let layouts = materials.workshop.run("Packing", &groups.iter().map(lay_out).collect::<Vec<_>>())?;
+    let lay_out = |group: &Group| LayOut {
+        sprites: group.members.iter().map(|member| member.measured.sprite.clone()).collect(),
+        options: group.options,
+    };
+    let layouts =
+        materials.workshop.run("Packing", &groups.iter().map(lay_out).collect::<Vec<_>>())?;
     let mut pages = Vec::new();
     for (group, layout) in groups.iter().zip(layouts) {
-        let layout = layout.map_err(|fault| Error::Settings(format!("The atlas {} {fault}", group.atlas)))?.0;
-        pages.extend(layout.map_err(|misfit| too_large(group, &misfit))?.pages.into_iter().map(|page| (group, page)));
+        let layout = layout
+            .map_err(|fault| Error::Settings(format!("The atlas {} {fault}", group.atlas)))?
+            .0;
+        let too_large = |misfit: DoesNotFit| {
+            Error::Settings(format!("{} {misfit}", group.members[misfit.sprite].file.0.path))
+        };
+        pages.extend(layout.map_err(too_large)?.pages.into_iter().map(|page| (group, page)));
     }
 
-    let plans = pages.iter().flat_map(|(group, page)| plans(group, page, purpose).map(|plan| (group.members[0].file, plan)));
+    let plans = pages.iter().flat_map(|(group, page)| {
+        plans(group, page, purpose).map(|plan| (group.members[0].file, plan))
+    });
     let outcomes = materials.carry_out("Encoding pages", plans)?;
-    for ((group, page), [plain, astc]) in pages.into_iter().zip(outcomes.as_chunks().0.iter().cloned()) {
+    for ((group, page), [plain, astc]) in
+        pages.into_iter().zip(outcomes.as_chunks().0.iter().cloned())
+    {
         if let Some(warning) = &plain.warning {
             return Err(Error::Settings(format!("A page of the atlas {} {warning}", group.atlas)));
         }
-        let number = packed.pages.last().filter(|last| last.atlas == group.atlas).map_or(0, |last| last.number + 1);
-        let members = page.sprites.iter().map(|placed| group.members[placed.sprite].clone()).collect();
+        let number = packed
+            .pages
+            .last()
+            .filter(|last| last.atlas == group.atlas)
+            .map_or(0, |last| last.number + 1);
+        let members =
+            page.sprites.iter().map(|placed| group.members[placed.sprite].clone()).collect();
         packed.pages.push(PackedPage { atlas: group.atlas, number, page, members, plain, astc });
     }
     Ok(packed)
 }
 
 fn settings(materials: &Materials, atlas: &str) -> AtlasSettings {
-    materials.settings.atlases.get(atlas).copied().unwrap_or_default()
+    materials.settings.atlases.get(atlas).copied().unwrap_or(materials.settings.other_atlases)
 }
 
 /// The members of each atlas, the premultiplied ones apart.
@@ -97,17 +127,31 @@ fn measure<'a>(
     refused: &mut BTreeMap<&'a str, String>,
 ) -> Result<BTreeMap<(&'a str, bool), Vec<Member<'a>>>> {
     let (mut wanted, mut jobs) = (Vec::new(), Vec::new());
-    for file @ (asset, treatment) in files.filter(|file| file.0.is_image() && untouchable(*file).is_none()) {
+    for file @ (asset, treatment) in
+        files.filter(|file| file.0.is_image() && untouchable(*file).is_none())
+    {
         let Some(atlas) = treatment.atlas else { continue };
         if let Some(&(sheet, _)) = asset.page_of.first() {
-            refused.insert(&asset.path, format!("It joins no atlas, as it is a page of {}.", materials.assets[sheet].path));
+            refused.insert(
+                &asset.path,
+                format!("It joins no atlas, as it is a page of {}.", materials.assets[sheet].path),
+            );
             continue;
         }
         let AtlasSettings { trim, extrude, .. } = settings(materials, atlas);
-        let input = ImageInput::shown(asset, treatment, treatment.scale).scaling_all(purpose.sheets.is_some());
+        let input = ImageInput::shown(asset, treatment, treatment.scale)
+            .scaling_all(purpose.sheets.is_some());
         let has_astc = purpose.astc && !treatment.astc.blocks.is_empty();
-        let astc = has_astc.then(|| (astc::Options { mipmaps: false, ..treatment.astc.clone() }, treatment.premultiply));
-        jobs.push(Measure { input, trim, has_nine_slice: treatment.nine_slice.is_some(), extrude: extrude.into(), astc });
+        let astc = has_astc.then(|| {
+            (astc::Options { mipmaps: false, ..treatment.astc.clone() }, treatment.premultiply)
+        });
+        jobs.push(Measure {
+            input,
+            trim,
+            has_nine_slice: treatment.nine_slice.is_some(),
+            extrude: extrude.into(),
+            astc,
+        });
         wanted.push((atlas, file));
     }
 
@@ -115,15 +159,26 @@ fn measure<'a>(
     let results = materials.workshop.run("Measuring", &jobs)?;
     for (((atlas, file), measure), result) in wanted.into_iter().zip(jobs).zip(results) {
         match result.map(|(measured, _)| measured) {
-            Ok(Ok(measured)) => atlases.entry((atlas, measured.premultiplied)).or_default().push(Member { file, measure, measured }),
-            Ok(Err(why)) => drop(refused.insert(&file.0.path, format!("It joins no atlas, as {why}."))),
-            Err(fault) => drop(refused.insert(&file.0.path, format!("It joins no atlas, as it {fault}"))),
+            Ok(Ok(measured)) => atlases
+                .entry((atlas, measured.premultiplied))
+                .or_default()
+                .push(Member { file, measure, measured }),
+            Ok(Err(why)) => {
+                drop(refused.insert(&file.0.path, format!("It joins no atlas, as {why}.")))
+            }
+            Err(fault) => {
+                drop(refused.insert(&file.0.path, format!("It joins no atlas, as it {fault}")))
+            }
         }
     }
     Ok(atlases)
 }
 
-fn options(settings: AtlasSettings, block: Option<Block>, purpose: Purpose) -> Result<atlas::Options> {
+fn options(
+    settings: AtlasSettings,
+    block: Option<Block>,
+    purpose: Purpose,
+) -> Result<atlas::Options> {
     let options = atlas::Options {
         max_side: settings.max_size.into(),
         padding: settings.padding.into(),
@@ -133,31 +188,46 @@ fn options(settings: AtlasSettings, block: Option<Block>, purpose: Purpose) -> R
         power_of_two: settings.power_of_two,
         ..Default::default()
     };
-    purpose.sheets.map_or(Ok(options), |format| format.options(options)).map_err(|error| Error::Settings(error.to_string()))
-}
-
-fn too_large(group: &Group, misfit: &DoesNotFit) -> Error {
-    let (path, [width, height], side) = (&group.members[misfit.sprite].file.0.path, misfit.size, misfit.page_side);
-    Error::Settings(format!(
-        "{path} is {width}×{height} px, but pages of the atlas {} are {side} px and take sprites up to {}×{}.\n\
-         Scale it down, raise `max_size`, or give it `atlas = false`.",
-        group.atlas, misfit.room[0], misfit.room[1]
-    ))
+    purpose
+        .sheets
+        .map_or(Ok(options), |format| format.options(options))
+        .map_err(|error| Error::Settings(error.to_string()))
 }
 
 /// The plans for a page and for its ASTC. The highest floor of any sprite holds for all.
 fn plans<'a>(group: &'a Group, page: &'a Page, purpose: Purpose) -> [Plan<'a>; 2] {
     let members = || page.sprites.iter().map(|placed| &group.members[placed.sprite]);
-    let pixels = Pixels::AtlasPage { page, inputs: members().map(|member| member.measure.input.clone()).collect(), options: group.options };
+    let pixels = Pixels::AtlasPage {
+        page,
+        inputs: members().map(|member| member.measure.input.clone()).collect(),
+        options: group.options,
+    };
     let treatments = || members().map(|member| member.file.1);
     let quality = treatments().map(|treatment| treatment.quality).fold(0.0, f32::max);
     let astc = group.block.map_or(Plan::NOTHING, |block| {
         let first = group.members[0].file.1;
-        let blocks = first.astc.blocks.iter().copied().filter(|other| *other == block || other.area() < block.area()).collect();
+        let blocks = first
+            .astc
+            .blocks
+            .iter()
+            .copied()
+            .filter(|other| *other == block || other.area() < block.area())
+            .collect();
         let options = astc::Options { quality, blocks, ..first.astc.clone() };
-        Plan::Encode(Encode::Astc { pixels: pixels.clone(), options, premultiply: first.premultiply })
+        Plan::Encode(Encode::Astc {
+            pixels: pixels.clone(),
+            options,
+            premultiply: first.premultiply,
+        })
     });
     [Plan::Encode(Encode::Plain(pixels, PlainRecipe { quality, formats: purpose.formats })), astc]
+}
+
+impl Packed<'_> {
+    /// Whether an image is in some page.
+    pub fn holds(&self, asset: &Asset) -> bool {
+        self.members.contains(asset.path.as_str())
+    }
 }
 
 impl Member<'_> {
@@ -168,10 +238,22 @@ impl Member<'_> {
 
 impl Edition {
     /// Reports a page that has been placed, and its sprites, each with its share of the bytes.
-    pub(super) fn report_page(&mut self, packed: &PackedPage, output: &str, astc_output: Option<&str>) {
+    pub(super) fn report_page(
+        &mut self,
+        packed: &PackedPage,
+        output: &str,
+        astc_output: Option<&str>,
+    ) {
         let PackedPage { page, plain, astc, .. } = packed;
         let name = export::page_stem(packed.atlas, packed.number);
-        let areas = page.sprites.iter().map(|placed| placed.cutout.pieces.iter().map(|piece| piece.in_sprite.area() * usize::from(!placed.duplicate)).sum());
+        let areas = page.sprites.iter().map(|placed| {
+            placed
+                .cutout
+                .pieces
+                .iter()
+                .map(|piece| piece.in_sprite.area() * usize::from(!placed.duplicate))
+                .sum()
+        });
         let areas: Vec<usize> = areas.collect();
         let covered: usize = areas.iter().sum();
 
@@ -179,13 +261,20 @@ impl Edition {
         for (position, (member, area)) in packed.members.iter().zip(areas).enumerate() {
             // Shares are cut from the running sum, so that they add up exactly.
             let weight = if covered == 0 { usize::from(position == 0) } else { area };
-            let share = |bytes: u64| bytes * (before + weight) as u64 / covered.max(1) as u64 - bytes * before as u64 / covered.max(1) as u64;
+            let share = |bytes: u64| {
+                bytes * (before + weight) as u64 / covered.max(1) as u64
+                    - bytes * before as u64 / covered.max(1) as u64
+            };
             let part_of = |whole: &Outcome| {
                 let mut part = whole.clone();
-                (part.blob.len, part.blob.zipped_len) = (share(whole.blob.len), share(whole.blob.zipped_len));
+                (part.blob.len, part.blob.zipped_len) =
+                    (share(whole.blob.len), share(whole.blob.zipped_len));
                 part.image = part.image.map(|image| ImageFacts {
                     logical_size: member.measured.logical_size,
-                    size: [member.measured.sprite.width as u32, member.measured.sprite.height as u32],
+                    size: [
+                        member.measured.sprite.width as u32,
+                        member.measured.sprite.height as u32,
+                    ],
                     scores: image.scores.get(position).copied().into_iter().collect(),
                     gpu_bytes: share(image.gpu_bytes),
                     ..image
@@ -193,10 +282,16 @@ impl Edition {
                 part
             };
             let mut sprite = part_of(plain);
-            let kept = member.measured.exactness.as_ref().map(|why: &Exactness| format!(" Its pixels are kept, as {why}."));
-            sprite.reason = format!("In the atlas page {name}. {}{}", sprite.reason, kept.unwrap_or_default());
+            let kept = member
+                .measured
+                .exactness
+                .as_ref()
+                .map(|why| format!(" Its pixels are kept, as {why}."));
+            sprite.reason =
+                format!("In the atlas page {name}. {}{}", sprite.reason, kept.unwrap_or_default());
             if member.measure.astc.is_some() && astc_output.is_none() {
-                sprite.reason += " It has no ASTC, as it must stay exact or no allowed block size passes.";
+                sprite.reason +=
+                    " It has no ASTC, as it must stay exact or no allowed block size passes.";
             }
             let row = self.add_row(member.file.0, &sprite, output.to_owned());
             (row.atlas, row.pictures) = (Some(name.clone()), None);

@@ -17,23 +17,33 @@ const GROUP_COST_BYTES: f32 = 32_000.0;
 type Groups<'a> = Vec<(Option<Block>, Vec<Member<'a>>)>;
 
 pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Result<Groups<'a>> {
-    let (mut waiting, mut plain): (Vec<_>, Vec<_>) = members.into_iter().partition(|member| member.measured.block.is_some());
+    let (mut waiting, mut plain): (Vec<_>, Vec<_>) =
+        members.into_iter().partition(|member| member.measured.block.is_some());
     let mut groups = Groups::new();
     while let Some(block) = largest_worth_a_group(&waiting) {
         // Error is not monotone in block size, so a sprite that bears larger blocks is tried again.
-        let is_doubtful = |member: &Member| member.measured.block.is_some_and(|own| own != block && own.area() >= block.area());
+        let is_doubtful = |member: &Member| {
+            member.measured.block.is_some_and(|own| own != block && own.area() >= block.area())
+        };
         let retry = |member: &Member<'a>| {
             let mut measure: Measure = member.measure.clone();
-            measure.astc.iter_mut().for_each(|(options, _)| options.blocks.retain(|other| *other == block || other.area() < block.area()));
+            measure.astc.iter_mut().for_each(|(options, _)| {
+                options.blocks.retain(|other| *other == block || other.area() < block.area())
+            });
             measure
         };
-        let retries: Vec<_> = waiting.iter().filter(|member| is_doubtful(member)).map(retry).collect();
+        let retries: Vec<_> =
+            waiting.iter().filter(|member| is_doubtful(member)).map(retry).collect();
         let results = materials.workshop.run("Measuring", &retries)?;
-        for (member, result) in waiting.iter_mut().filter(|member| is_doubtful(member)).zip(results) {
+        for (member, result) in waiting.iter_mut().filter(|member| is_doubtful(member)).zip(results)
+        {
             member.measured.block = result.ok().and_then(|(measured, _)| measured.ok()?.block);
         }
         plain.extend(waiting.extract_if(.., |member| member.measured.block.is_none()));
-        groups.push((Some(block), waiting.extract_if(.., |member| member.measured.block == Some(block)).collect()));
+        groups.push((
+            Some(block),
+            waiting.extract_if(.., |member| member.measured.block == Some(block)).collect(),
+        ));
     }
     groups.extend((!plain.is_empty()).then_some((None, plain)));
     Ok(groups)
@@ -41,11 +51,22 @@ pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Resu
 
 /// The first size of the cheapest way to cut the sprites, in order of block area, into groups.
 fn largest_worth_a_group(members: &[Member]) -> Option<Block> {
-    let pixels_at = |block| members.iter().filter(|member| member.measured.block == Some(block)).map(|member| member.measured.sprite.kept.map_or(1, |kept| kept.area())).sum::<usize>();
-    let mut sizes: Vec<_> = Block::ALL.into_iter().map(|block| (block, pixels_at(block) as f32)).filter(|(_, pixels)| *pixels > 0.0).collect();
+    let pixels_at = |block| {
+        members
+            .iter()
+            .filter(|member| member.measured.block == Some(block))
+            .map(|member| member.measured.sprite.kept.map_or(1, |kept| kept.area()))
+            .sum::<usize>()
+    };
+    let mut sizes: Vec<_> = Block::ALL
+        .into_iter()
+        .map(|block| (block, pixels_at(block) as f32))
+        .filter(|(_, pixels)| *pixels > 0.0)
+        .collect();
     sizes.sort_by_key(|(block, _)| Reverse(block.area()));
     let bytes = |pixels: f32, block: Block| pixels * Block::BYTES as f32 / block.area() as f32;
-    let group_cost = GROUP_COST_BYTES + sizes.iter().map(|&(block, pixels)| bytes(pixels, block)).sum::<f32>() / 50.0;
+    let group_cost = GROUP_COST_BYTES
+        + sizes.iter().map(|&(block, pixels)| bytes(pixels, block)).sum::<f32>() / 50.0;
 
     // For the sizes from each position on: the least cost, and the block of their first group.
     let mut best = vec![(0.0, None); sizes.len() + 1];

@@ -1,11 +1,17 @@
 //! One output folder's worth of files, with its report: planned, encoded, but not yet written.
 
 mod astc_only;
+mod atlas_only;
+mod atlases;
+mod blocks;
+mod characters;
 mod drop_in;
+mod manifest;
 mod outcome;
+mod sheets;
 mod targeted;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -38,11 +44,27 @@ pub(crate) struct Edition {
 
 impl Materials<'_> {
     pub fn edition(&self, goal: &Goal, flavour: Flavour) -> Result<Edition> {
-        let treatments: Vec<_> =
-            self.assets.iter().map(|asset| self.settings.treatment(&asset.path, flavour)).collect();
+        let treat = |asset: &Asset| {
+            let mut treatment = self.settings.treatment(&asset.path, flavour);
+            let subset = treatment.subset.filter(|_| asset.content == Content::Font);
+            treatment.characters =
+                subset.map(|subset| characters::wanted(asset, subset, self.assets)).transpose()?;
+            Ok(treatment)
+        };
+        let treatments: Vec<_> = self.assets.iter().map(treat).collect::<Result<_>>()?;
+        if flavour.target.is_some() || matches!(goal, Goal::Atlas(_)) {
+            let images: Vec<_> = self
+                .assets
+                .iter()
+                .filter(|asset| asset.is_image())
+                .map(|asset| asset.path.as_str())
+                .collect();
+            self.settings.check_conflicts(&images, flavour)?;
+        }
         let files: Vec<_> = self.assets.iter().zip(&treatments).collect();
         let mut edition = match (goal, flavour.target) {
             (Goal::Astc, _) => astc_only::make(self, &files),
+            (Goal::Atlas(format), _) => atlas_only::make(self, &files, *format),
             (_, None) => drop_in::make(self, &files),
             (_, Some(target)) => targeted::make(self, &files, target, flavour),
         }?;
@@ -67,7 +89,7 @@ impl Edition {
         if let Some((position, first)) = self.placed.get(&relative) {
             // Only a name that is a hash may be shared.
             let is_shared = self.files[*position].blob.hash == blob.hash
-                && relative.starts_with(targeted::HASHED_FOLDER);
+                && relative.starts_with(manifest::HASHED_FOLDER);
             let clash = || {
                 format!(
                     "{first} and {source} would both be written as {}. Rename one, or leave one out with `include = false`.",
@@ -79,6 +101,13 @@ impl Edition {
         self.placed.insert(relative.clone(), (self.files.len(), source.to_owned()));
         self.files.push(OutputFile { relative, blob: blob.clone(), executable });
         Ok(true)
+    }
+
+    /// Adds a file that has no source, and tells a game where the others are.
+    fn add_index(&mut self, relative: &Path, blob: &Blob, name: &str) -> Result<()> {
+        self.report.manifest_bytes += blob.len;
+        self.report.manifest_zipped += blob.zipped_len;
+        self.place(relative.into(), blob, name, false).map(drop)
     }
 
     /// Adds an asset's result to the output and the report.
@@ -161,6 +190,7 @@ fn rounded_down(value: f32) -> f32 {
 pub(crate) fn name(goal: &Goal, target: Option<Target>, profile: Option<&str>) -> String {
     let kind = match goal {
         Goal::Astc => "astc".to_owned(),
+        Goal::Atlas(_) => "atlas".to_owned(),
         Goal::Game { .. } => target.map_or("drop-in".to_owned(), |target| target.to_string()),
     };
     profile.map_or(kind.clone(), |profile| format!("{kind}-{profile}"))

@@ -52,7 +52,10 @@ impl<'a> Plan<'a> {
         match &asset.content {
             Content::Image { .. } => {
                 let recipe = PlainRecipe { quality: treatment.quality, formats: &[] };
-                Self::Encode(Encode::Plain(Pixels::File(ImageInput::new(asset, treatment)), recipe))
+                Self::Encode(Encode::Plain(
+                    Pixels::File(ImageInput::stored(asset, treatment)),
+                    recipe,
+                ))
             }
             Content::Sound(_) if treatment.lossless => {
                 Self::Copy { reason: "Copied, as the settings ask for every sample.".into() }
@@ -63,6 +66,9 @@ impl<'a> Plan<'a> {
                 Self::Encode(Encode::Sound { asset, playable: &[], kbps_per_channel })
             }
             Content::Json => Self::Encode(Encode::Json(asset)),
+            Content::Font if let Some(characters) = &treatment.characters => {
+                Self::Encode(Encode::Font { asset, characters })
+            }
             Content::Impostor(what) => Self::Warn(format!("is {what}.")),
             Content::Sound(_) | Content::Font | Content::Other => {
                 Self::Copy { reason: "Copied, as its format has nothing to gain.".into() }
@@ -103,11 +109,17 @@ impl Outcome {
         }
     }
 
-    /// Adds to the reason why an ASTC texture that was asked for is not there.
-    pub fn explain_no_astc(&mut self, astc: &Outcome) {
-        if !astc.is_new && astc.warning.is_none() && !astc.reason.is_empty() {
-            self.reason = format!("{} {}", astc.reason, self.reason);
+    /// Puts a sentence before the reason.
+    pub fn after(mut self, sentence: Option<&String>) -> Self {
+        if let Some(sentence) = sentence.filter(|_| self.warning.is_none()) {
+            self.reason = format!("{sentence} {}", self.reason);
         }
+        self
+    }
+
+    /// Why an ASTC texture that was asked for is not there.
+    pub fn excuse(&self) -> Option<&String> {
+        Some(&self.reason).filter(|reason| !self.is_new && !reason.is_empty())
     }
 
     pub fn of(file: File, done: Done<Encode>) -> Self {
@@ -121,6 +133,7 @@ impl Outcome {
             ..Self::copy(file, made.verdict.to_string())
         };
         match made.extension {
+            Some(own) if own.is_empty() => Self { blob, is_new: true, ..kept },
             Some(extension) => Self { blob, extension, is_new: true, ..kept },
             None => kept,
         }

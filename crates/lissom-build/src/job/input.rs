@@ -78,40 +78,67 @@ impl<'a> ImageInput<'a> {
             None => AlphaKind::guess(&source.picture),
         };
         let fixed = self.fixed(&source);
-        let mut altered = self.upright && !matches!(fixed, Some(Exactness::Has(_))) && source.turn_upright();
+        let mut altered =
+            self.upright && !matches!(fixed, Some(Exactness::Has(_))) && source.turn_upright();
         let SourceImage { mut picture, mut metadata, original } = source;
 
         // Scaling stops at the shortest side that can be judged.
         let shortest = if self.scales_all { 1 } else { MIN_SIDE };
-        let [width, height] = [picture.width, picture.height].map(|side| ((side as f32 * self.scale).round() as usize).max(shortest).min(side));
-        if (fixed.is_none() || self.scales_all) && (width, height) != (picture.width, picture.height) {
-            (picture, metadata.marked, altered) = (resize(&picture, width, height, alpha), false, true);
+        let [width, height] = [picture.width, picture.height]
+            .map(|side| ((side as f32 * self.scale).round() as usize).max(shortest).min(side));
+        if (fixed.is_none() || self.scales_all)
+            && (width, height) != (picture.width, picture.height)
+        {
+            (picture, metadata.marked, altered) =
+                (resize(&picture, width, height, alpha), false, true);
         }
 
         let few_colours = || self.protect && !traits.lossy && protect::has_few_colours(&picture);
         // No palette may go with such a profile.
-        let grey_profile = traits.grey && original.format == ImageFormat::Png && metadata.icc_profile.is_some() && metadata.changes_colour();
+        let grey_profile = traits.grey
+            && original.format == ImageFormat::Png
+            && metadata.icc_profile.is_some()
+            && metadata.changes_colour();
         let exactness = fixed
             .or(self.lossless.then_some(Exactness::Rule))
             .or(metadata.marked.then_some(Exactness::Marked))
             .or_else(|| few_colours().then_some(Exactness::FewColours))
             .or(grey_profile.then(|| Exactness::Has("a colour profile for grey".into())));
-        Loaded { picture, logical_size, metadata, alpha, exactness, protect: self.protect, original: (!altered).then_some(original), sprites: None }
+        Loaded {
+            picture,
+            logical_size,
+            metadata,
+            alpha,
+            exactness,
+            protect: self.protect,
+            original: (!altered).then_some(original),
+            sprites: None,
+        }
     }
 
     /// Why the image can be neither searched, nor scaled, nor a GPU format.
     fn fixed(&self, source: &SourceImage) -> Option<Exactness> {
         let traits = source.original.traits;
-        let has = traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
-        let data = || self.protect.then(|| self.data.or_else(|| DataKind::by_content(&source.picture))).flatten();
-        let tiny = (source.picture.width.min(source.picture.height) < MIN_SIDE).then_some(DataKind::Tiny);
-        has.map(|feature| Exactness::Has(feature.into())).or_else(|| data().or(tiny).map(Exactness::Data))
+        let has =
+            traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
+        let data = || {
+            self.protect
+                .then(|| self.data.or_else(|| DataKind::by_content(&source.picture)))
+                .flatten()
+        };
+        let tiny =
+            (source.picture.width.min(source.picture.height) < MIN_SIDE).then_some(DataKind::Tiny);
+        has.map(|feature| Exactness::Has(feature.into()))
+            .or_else(|| data().or(tiny).map(Exactness::Data))
     }
 
     pub(super) fn effort(&self) -> Effort {
         let read = if self.asset.pixels() > MAX_PIXELS { 0 } else { self.asset.pixels() };
         let searched = (read as f32 * self.scale * self.scale) as u64;
         // Empty space is quick, and a file's length tells how much is not empty.
-        Effort { micros: 2000 + searched / 6 + self.asset.blob.len / 3, memory_bytes: 8 * read + 40 * searched }
+        Effort {
+            micros: 2000 + searched / 6 + self.asset.blob.len / 3,
+            memory_bytes: 8 * read + 40 * searched,
+        }
     }
 }

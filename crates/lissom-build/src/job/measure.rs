@@ -41,7 +41,10 @@ impl Job for Measure<'_> {
         let refusal = match &image.exactness {
             Some(Exactness::Data(DataKind::Tiny | DataKind::NinePatch)) => None,
             Some(why @ (Exactness::Data(_) | Exactness::Has(_))) => Some(why.clone()),
-            _ => image.metadata.changes_colour().then(|| Exactness::Has("a colour profile of its own".into())),
+            _ => image
+                .metadata
+                .changes_colour()
+                .then(|| Exactness::Has("a colour profile of its own".into())),
         };
         if let Some(why) = refusal {
             return Ok((Err(why), Vec::new()));
@@ -51,28 +54,45 @@ impl Job for Measure<'_> {
             (false, true) => Sprite::trimmed(&image.picture, image.alpha),
             (false, false) => Sprite::whole(&image.picture),
         };
-        let (logical_size, premultiplied, exactness) = (image.logical_size, image.alpha == AlphaKind::Premultiplied, image.exactness.clone());
+        let (logical_size, premultiplied, exactness) =
+            (image.logical_size, image.alpha == AlphaKind::Premultiplied, image.exactness.clone());
         let block = self.astc.as_ref().and_then(|(options, premultiply)| {
             let (made, _) = texture::encode(self.alone(image, &sprite)?, options, *premultiply);
             Some(made.image?.blocks?.0)
         });
-        Ok((Ok(Measured { sprite, logical_size, borders, premultiplied, exactness, block }), Vec::new()))
+        Ok((
+            Ok(Measured { sprite, logical_size, borders, premultiplied, exactness, block }),
+            Vec::new(),
+        ))
     }
 
     fn effort(&self) -> Effort {
         let effort = self.input.effort();
-        Effort { micros: if self.astc.is_some() { effort.micros } else { effort.micros / 10 }, ..effort }
+        Effort {
+            micros: if self.astc.is_some() { effort.micros } else { effort.micros / 10 },
+            ..effort
+        }
     }
 }
 
 impl Measure<'_> {
     /// The sprite in a page of its own, where it meets the grid of blocks as it will among others.
     fn alone(&self, image: Loaded, sprite: &Sprite) -> Option<Loaded> {
-        let options = atlas::Options { max_side: usize::MAX, extrude: self.extrude, cut: false, ..Default::default() };
+        let options = atlas::Options {
+            max_side: usize::MAX,
+            extrude: self.extrude,
+            cut: false,
+            ..Default::default()
+        };
         let page = atlas::lay_out(std::slice::from_ref(sprite), &options).ok()?.pages.pop()?;
         let (mut picture, cutout) = (page.blank(), page.sprites.first()?.cutout.clone());
         atlas::draw(&mut picture, &image.picture, &cutout, &options);
-        Some(Loaded { picture, original: None, sprites: Some(vec![judge::Sprite { cutout, exact: false }]), ..image })
+        Some(Loaded {
+            picture,
+            original: None,
+            sprites: Some(vec![judge::Sprite { cutout, exact: false }]),
+            ..image
+        })
     }
 }
 

@@ -1,20 +1,26 @@
 //! The work done on single files and atlas pages. Each job is a pure function of its fields.
 
+mod input;
+mod measure;
 mod pixels;
 mod plain;
 mod sound;
 mod texture;
 mod verdict;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::pixels::{ImageInput, Pixels};
+pub(crate) use self::input::ImageInput;
+pub(crate) use self::measure::{LayOut, Measure, Measured};
+pub(crate) use self::pixels::Pixels;
 pub(crate) use self::plain::PlainRecipe;
 pub(crate) use self::verdict::{Exactness, Verdict};
 use crate::audio::{AudioFacts, AudioFormat};
 use crate::survey::Asset;
 use crate::workshop::{Effort, Failure, Job};
-use crate::{astc, json};
+use crate::{astc, font, json};
 
 /// Makes one output file.
 #[derive(Serialize)]
@@ -33,13 +39,23 @@ pub(crate) enum Encode<'a> {
         kbps_per_channel: u32,
     },
     Json(&'a Asset),
+    Font {
+        asset: &'a Asset,
+        characters: &'a BTreeSet<char>,
+    },
+    /// A sprite sheet's own file, to go with [`Pixels::SheetPage`].
+    Sheet {
+        sheet: &'a Asset,
+        pages: Vec<ImageInput<'a>>,
+        scale: f32,
+    },
 }
 
 /// What came of an [`Encode`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Made {
     pub verdict: Verdict,
-    /// The new bytes' file extension. Absent where there are none, and the source stands.
+    /// The new bytes' file extension, empty for the source's own. Absent where the source stands.
     pub extension: Option<String>,
     pub image: Option<ImageFacts>,
     pub sound: Option<AudioFacts>,
@@ -88,12 +104,30 @@ impl Job for Encode<'_> {
                 sound::encode(&asset.blob.read()?, playable, *kbps_per_channel)
             }
             Self::Json(asset) => {
-                let bytes = json::minify(&asset.blob.read()?)?;
-                Ok(if (bytes.len() as u64) < asset.blob.len {
-                    (Made::new(Verdict::Minified, Some("json")), bytes)
-                } else {
-                    (Made::new(Verdict::AlreadySmallest(None), None), Vec::new())
-                })
+                Ok(if_smaller(asset, Verdict::Minified, json::minify(&asset.blob.read()?)?))
+            }
+            Self::Font { asset, characters } => {
+                let subset = font::subset(&asset.blob.read()?, characters)?;
+                let lacks = subset.missing.iter().take(12).collect();
+                Ok(if_smaller(
+                    asset,
+                    Verdict::Subset {
+                        wanted: characters.len(),
+                        missing: subset.missing.len(),
+                        lacks,
+                    },
+                    subset.bytes,
+                ))
+            }
+            Self::Sheet { sheet, pages, scale } => {
+                let scale_page = |bytes: Vec<u8>, (number, page)| {
+                    pixels::scale_sheet(&bytes, number, page, *scale).map(|(bytes, _)| bytes)
+                };
+                let bytes = pages.iter().enumerate().try_fold(sheet.blob.read()?, scale_page)?;
+                Ok((
+                    Made::new(Verdict::SheetScaled(*scale), Some("")),
+                    json::minify(&bytes).unwrap_or(bytes),
+                ))
             }
         }
     }
@@ -104,9 +138,27 @@ impl Job for Encode<'_> {
             Self::Sound { asset, .. } => {
                 Effort { micros: asset.blob.len / 2, memory_bytes: 3 * asset.blob.len }
             }
-            Self::Json(asset) => {
+            Self::Sheet { pages, .. } => pages
+                .iter()
+                .map(ImageInput::effort)
+                .max_by_key(|effort| effort.memory_bytes)
+                .unwrap_or_default(),
+            Self::Json(asset) | Self::Font { asset, .. } => {
                 Effort { micros: 100 + asset.blob.len / 50, memory_bytes: 3 * asset.blob.len }
             }
         }
     }
+}
+
+fn if_smaller(asset: &Asset, verdict: Verdict, bytes: Vec<u8>) -> (Made, Vec<u8>) {
+    if (bytes.len() as u64) < asset.blob.len {
+        (Made::new(verdict, Some("")), bytes)
+    } else {
+        (Made::new(Verdict::AlreadySmallest(None), None), Vec::new())
+    }
+}
+
+/// A scale as its settings spell it, so that a sheet says 0.65 and not 0.6499999761.
+pub(crate) fn as_typed(scale: f32) -> f64 {
+    (f64::from(scale) * 1e6).round() / 1e6
 }

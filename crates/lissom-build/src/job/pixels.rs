@@ -16,9 +16,18 @@ use crate::{Fault, sheet};
 pub(crate) enum Pixels<'a> {
     File(ImageInput<'a>),
     /// A page of the game's own sheet, scaled frame by frame.
-    SheetPage { input: ImageInput<'a>, sheet: &'a Asset, number: usize, scale: f32 },
+    SheetPage {
+        input: ImageInput<'a>,
+        sheet: &'a Asset,
+        number: usize,
+        scale: f32,
+    },
     /// A page of our packing, with an input for each of its sprites.
-    AtlasPage { page: &'a Page, inputs: Vec<ImageInput<'a>>, options: atlas::Options },
+    AtlasPage {
+        page: &'a Page,
+        inputs: Vec<ImageInput<'a>>,
+        options: atlas::Options,
+    },
 }
 
 /// Pixels ready to encode.
@@ -39,7 +48,9 @@ impl Pixels<'_> {
     pub(super) fn load(&self) -> Result<Loaded, Failure> {
         match self {
             Self::File(input) => input.load(),
-            Self::SheetPage { input, sheet, number, scale } => Ok(scale_sheet(&sheet.blob.read()?, *number, input, *scale)?.1),
+            Self::SheetPage { input, sheet, number, scale } => {
+                Ok(scale_sheet(&sheet.blob.read()?, *number, input, *scale)?.1)
+            }
             Self::AtlasPage { page, inputs, options } => draw_page(page, inputs, options),
         }
     }
@@ -49,7 +60,11 @@ impl Pixels<'_> {
             Self::File(input) | Self::SheetPage { input, .. } => input.effort(),
             Self::AtlasPage { page, .. } => {
                 let pixels = (page.width * page.height) as u64;
-                let untrimmed: usize = page.sprites.iter().map(|placed| placed.cutout.width * placed.cutout.height).sum();
+                let untrimmed: usize = page
+                    .sprites
+                    .iter()
+                    .map(|placed| placed.cutout.width * placed.cutout.height)
+                    .sum();
                 Effort { micros: pixels, memory_bytes: 48 * pixels + 4 * untrimmed as u64 }
             }
         }
@@ -57,26 +72,44 @@ impl Pixels<'_> {
 }
 
 /// A sheet's new bytes, and one of its pages to go with them.
-pub(super) fn scale_sheet(sheet: &[u8], number: usize, input: &ImageInput, scale: f32) -> Result<(Vec<u8>, Loaded), Failure> {
+pub(super) fn scale_sheet(
+    sheet: &[u8],
+    number: usize,
+    input: &ImageInput,
+    scale: f32,
+) -> Result<(Vec<u8>, Loaded), Failure> {
     let image = input.load()?;
     if let Some(why @ (Exactness::Data(_) | Exactness::Has(_))) = &image.exactness {
         return Err(Fault::Unsupported(format!("a page that cannot be scaled, as {why}")).into());
     }
-    let scaled = sheet::scale_page(sheet, number, &image.picture, super::as_typed(scale), |frame, width, height| resize(frame, width, height, image.alpha))?;
-    let logical_size = [scaled.page.width, scaled.page.height].map(|side| (side as f32 / scale).round() as u32);
+    let scaled = sheet::scale_page(
+        sheet,
+        number,
+        &image.picture,
+        super::as_typed(scale),
+        |frame, width, height| resize(frame, width, height, image.alpha),
+    )?;
+    let logical_size =
+        [scaled.page.width, scaled.page.height].map(|side| (side as f32 / scale).round() as u32);
     let page = Loaded {
         picture: scaled.page,
         logical_size,
         metadata: Metadata { marked: false, ..image.metadata },
         exactness: image.exactness.filter(|why| *why == Exactness::Rule),
         original: None,
-        sprites: Some(scaled.cutouts.into_iter().map(|cutout| Sprite { cutout, exact: false }).collect()),
+        sprites: Some(
+            scaled.cutouts.into_iter().map(|cutout| Sprite { cutout, exact: false }).collect(),
+        ),
         ..image
     };
     Ok((scaled.sheet, page))
 }
 
-fn draw_page(page: &Page, inputs: &[ImageInput], options: &atlas::Options) -> Result<Loaded, Failure> {
+fn draw_page(
+    page: &Page,
+    inputs: &[ImageInput],
+    options: &atlas::Options,
+) -> Result<Loaded, Failure> {
     let (mut picture, mut sprites, mut protections) = (page.blank(), Vec::new(), Vec::new());
     let mut alpha = AlphaKind::Straight;
     for (placed, input) in page.sprites.iter().zip(inputs) {

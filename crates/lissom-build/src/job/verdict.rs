@@ -35,6 +35,13 @@ pub(crate) enum Verdict {
     },
     SoundKept(Kept),
     Minified,
+    /// `lacks` holds the first few of the missing characters.
+    Subset {
+        wanted: usize,
+        missing: usize,
+        lacks: String,
+    },
+    SheetScaled(f32),
 }
 
 impl Exactness {
@@ -82,6 +89,16 @@ impl fmt::Display for Verdict {
             }
             Self::SoundKept(why) => why.fmt(out),
             Self::Minified => write!(out, "Whitespace removed."),
+            Self::Subset { wanted, missing: 0, .. } => {
+                write!(out, "Subset to {wanted} characters.")
+            }
+            Self::Subset { wanted, missing, lacks } => write!(
+                out,
+                "Subset to {wanted} characters, of which the source lacks {missing}, starting with {lacks}."
+            ),
+            Self::SheetScaled(scale) => {
+                write!(out, "Its coordinates were scaled to {scale}, with its pages.")
+            }
         }
     }
 }

@@ -35,9 +35,9 @@ pub struct Report {
     pub totals: Totals,
     /// The download for a device that takes ASTC wherever there is a choice.
     pub download_with_astc: Option<u64>,
-    /// The manifest's size.
+    /// The size of the manifest, or of the sheets of `lissom atlas`.
     pub manifest_bytes: u64,
-    /// The manifest's size when zipped.
+    /// The same when zipped.
     pub manifest_zipped: u64,
     /// The totals for each kind of file that there is.
     pub kinds: Vec<KindTotals>,

@@ -49,6 +49,12 @@ pub struct Settings {
     /// The atlas of images that no rule gives another.
     #[serde(skip)]
     pub default_atlas: Option<String>,
+    /// The layout of atlases that have no table.
+    #[serde(skip)]
+    pub other_atlases: AtlasSettings,
+    /// The scale of images that no rule gives another.
+    #[serde(skip)]
+    pub default_scale: Option<Scale>,
     /// The file that these came from.
     #[serde(skip)]
     pub(crate) origin: Option<PathBuf>,
@@ -146,7 +152,7 @@ impl Settings {
 }
 
 /// The names of atlases and profiles become those of files.
-pub(crate) fn check_name(name: &str) -> Result<(), String> {
+pub fn check_name(name: &str) -> Result<(), String> {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|letter| letter.is_alphanumeric() || "-_.@ ".contains(letter));
     if is_plain {

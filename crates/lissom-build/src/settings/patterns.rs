@@ -44,6 +44,11 @@ impl Patterns {
         self.globs.is_match(path)
     }
 
+    /// Each pattern by itself.
+    pub fn each(&self) -> impl Iterator<Item = Self> {
+        self.typed.iter().flat_map(|pattern| OneOrMany::One(pattern.clone()).try_into())
+    }
+
     /// Whether `other` is written as a special case of these, as `art/far/**` is of `art/**`.
     pub fn surrounds(&self, other: &Self) -> bool {
         let covers =

@@ -1,5 +1,7 @@
 //! What the rules add up to for one file.
 
+use std::collections::BTreeSet;
+
 use super::Settings;
 use super::rule::{Rule, Subset};
 use crate::error::{Error, Result, list};
@@ -32,6 +34,8 @@ pub(crate) struct Treatment<'a> {
     pub premultiply: bool,
     pub audio_kbps: Option<u32>,
     pub subset: Option<&'a Subset>,
+    /// What `subset` comes to, once the texts have been read.
+    pub characters: Option<BTreeSet<char>>,
 }
 
 impl Settings {
@@ -64,8 +68,8 @@ impl Settings {
             .or(self.min_quality.as_ref())
             .map_or(60.0, |quality| quality.0);
         let quality = (wanted - flavour.quality_cut).max(lowest.min(wanted));
-        let scale =
-            last!(scale).map_or(1.0, |scale| scale.0) * profile.scale.map_or(1.0, |scale| scale.0);
+        let scale = last!(scale).or(self.default_scale.as_ref()).map_or(1.0, |scale| scale.0)
+            * profile.scale.map_or(1.0, |scale| scale.0);
         let min_scale = last!(min_scale).map_or(scale, |lowest| lowest.0.min(scale));
         let lossless = last!(lossless) == Some(&true) || quality >= 100.0;
 
@@ -100,6 +104,7 @@ impl Settings {
                 .or(self.audio_kbps.as_ref())
                 .map(|kbps| kbps.0),
             subset: last!(subset),
+            characters: None,
         }
     }
 

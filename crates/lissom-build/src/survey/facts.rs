@@ -20,6 +20,8 @@ const PART_BYTES: u64 = 32 << 20;
 /// Larger files, such as bundles and archives, are not taken for keys.
 const MAX_KEY_BYTES: u64 = 64 << 10;
 
+pub(super) const IMAGE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+
 /// What a file is: by its content wherever that can tell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Content {
@@ -94,13 +96,13 @@ fn recognise(extension: &str, bytes: &[u8]) -> Content {
     if let Some(format) = audio::sniff(bytes) {
         return Content::Sound(format);
     }
+    let promises_media =
+        IMAGE_EXTENSIONS.contains(&extension) || matches!(extension, "ogg" | "mp3");
     match extension {
-        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" | "wav" | "json"
-            if bytes.starts_with(b"version https://git-lfs") =>
-        {
+        _ if bytes.starts_with(b"version https://git-lfs") => {
             Content::Impostor("a Git LFS pointer. Run `git lfs pull`".into())
         }
-        "png" | "jpg" | "jpeg" | "webp" | "ogg" | "mp3" => {
+        _ if promises_media => {
             let what = if bytes.is_empty() {
                 "empty"
             } else {

@@ -115,6 +115,11 @@ impl Asset {
         matches!(self.content, Content::Image { .. })
     }
 
+    /// An image, or a file that only its name says is one.
+    pub fn may_be_image(&self) -> bool {
+        self.is_image() || facts::IMAGE_EXTENSIONS.contains(&extension(&self.path).as_str())
+    }
+
     /// The size that an image's header gives; zero for other files.
     pub fn size(&self) -> [u32; 2] {
         if let Content::Image { size, .. } = self.content { size } else { [0; 2] }

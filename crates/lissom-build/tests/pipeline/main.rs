@@ -1,0 +1,17 @@
+//! Builds small games through the public API, and checks them with other decoders.
+
+mod art;
+mod atlases;
+mod budget;
+mod cache;
+mod files;
+mod game;
+mod images;
+mod judge;
+mod output;
+mod public_files;
+#[path = "../../../../bench/src/referee.rs"]
+mod referee;
+mod reported_faults;
+mod settings;
+mod targets;
