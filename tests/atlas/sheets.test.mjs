@@ -23,7 +23,9 @@ const FILES = {
   ...Object.fromEntries(NAMES.map((name) => [name, toPng(SPRITES[name])])),
   "lissom.toml": `[[rule]]\nmatch = "panel.png"\nnine_slice = [${BORDERS}]\n`,
 };
-const SMALL_PAGES = ["--name", "ui", "--rotate", "--max-size", "64"];
+const SMALL_PAGES = ["--name", "ui", "--max-size", "64"];
+// Phaser is spared this: it reads `rotated`, but draws such a frame mirrored and stretched.
+const TURNED = [...SMALL_PAGES, "--rotate"];
 
 let browser;
 before(async () => {
@@ -42,10 +44,7 @@ test(
   "the sprites of these tests are trimmed, turned, shared and on several pages",
   needsLissom,
   (t) => {
-    const { textures } = readJson(
-      runLissom(t, FILES, "atlas", ...SMALL_PAGES),
-      "ui.multiatlas.json",
-    );
+    const { textures } = readJson(runLissom(t, FILES, "atlas", ...TURNED), "ui.multiatlas.json");
     const frames = textures.flatMap((texture) => texture.frames);
     const place = (name) => frames.find((frame) => frame.filename === name).frame;
     assert(textures.length > 1);
@@ -55,7 +54,7 @@ test(
 );
 
 test("PixiJS draws every frame of every page as its source", needsLissom, async (t) => {
-  const out = runLissom(t, FILES, "atlas", ...SMALL_PAGES);
+  const out = runLissom(t, FILES, "atlas", ...TURNED);
   assertDrawnAsTheirSources(await drawInPixi(t, browser, out, "ui.json", NAMES));
 });
 
@@ -66,7 +65,7 @@ test("Phaser draws every frame of every page as its source", needsLissom, async 
 });
 
 test("Phaser draws every frame of a single page as its source", needsLissom, async (t) => {
-  const out = runLissom(t, FILES, "atlas", "--name", "ui", "--rotate");
+  const out = runLissom(t, FILES, "atlas", "--name", "ui");
   const load = ["atlas", "ui.png", "ui.json"];
   assertDrawnAsTheirSources(await drawInPhaser(t, browser, out, load, NAMES));
 });
@@ -94,13 +93,13 @@ test(
     const files = {
       "sheet.png": toPng(page),
       "sheet.json": JSON.stringify({ frames, meta: { image: "sheet.png", scale: "1" } }),
-      "lissom.toml": '[[rule]]\nmatch = "sheet.png"\nscale = 0.5\nlossless = true\n',
+      "lissom.toml":
+        '[[rule]]\nmatch = "sheet.*"\nscale = 0.5\nlossless = true\nkeep_path = true\n',
     };
     const out = runLissom(t, files, "build", "--target", "web");
-    const sheet = readJson(out, "lissom-manifest.json").files["sheet.json"].file;
-    assert.equal(readJson(out, sheet).meta.scale, "0.5");
+    assert.equal(readJson(out, "sheet.json").meta.scale, "0.5");
 
-    const drawn = await drawInPixi(t, browser, out, sheet, ["upright", "turned"]);
+    const drawn = await drawInPixi(t, browser, out, "sheet.json", ["upright", "turned"]);
     // Scaling blurs where squares meet. Elsewhere, out to the sprite's edge, colours must hold.
     const isCalm = (at, side) => Math.abs((at % GRAIN) - 7.5) < 2 || at === 0 || at === side - 1;
     const sources = [upright, withMargins(turned, [16, 32, 0, 16])];

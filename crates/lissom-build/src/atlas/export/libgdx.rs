@@ -1,4 +1,4 @@
-//! libGDX's text atlas, in the older form that every version reads. There the order of keys is fixed.
+//! libGDX's text atlas in its older form, with keys in a fixed order. New versions read it too.
 
 use super::{Atlas, File};
 use crate::{cutout::Piece, grid::Rect};
