@@ -144,3 +144,87 @@ fn resize_band(picture: &Picture, kind: AlphaKind, band: Rect, height: usize, pi
         *pixel = [level(0), level(1), level(2), alpha as u8];
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIZES: [(usize, usize); 4] = [(1, 1), (13, 9), (26, 20), (90, 70)];
+
+    fn noise(width: usize, height: usize) -> Picture {
+        let mut rng = fastrand::Rng::with_seed(1);
+        Picture::from_fn(width, height, |_, _| [rng.u8(..), rng.u8(..), rng.u8(..), 255])
+    }
+
+    /// A square of one colour on transparent black.
+    fn square(pixel: Rgba) -> Picture {
+        let inside = |at| (11..29).contains(&at);
+        Picture::from_fn(40, 40, |x, y| if inside(x) && inside(y) { pixel } else { [0; 4] })
+    }
+
+    #[test]
+    fn flat_colours_stay_exact() {
+        for level in 0..=255 {
+            let pixel = [level, 255 - level, 1, level.max(1)];
+            for kind in [AlphaKind::Straight, AlphaKind::Premultiplied] {
+                let scaled = resize(&Picture::filled(9, 7, pixel), 5, 11, kind);
+                assert_eq!(scaled, Picture::filled(5, 11, pixel));
+            }
+        }
+    }
+
+    #[test]
+    fn opaque_stays_opaque() {
+        for (width, height) in SIZES {
+            let scaled = resize(&noise(40, 31), width, height, AlphaKind::Straight);
+            assert!(scaled.is_opaque_in(scaled.rect()));
+        }
+    }
+
+    #[test]
+    fn black_and_white_mix_as_light_does() {
+        let checks = Picture::from_fn(32, 32, |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
+        assert_eq!(resize(&checks, 8, 8, AlphaKind::Straight)[(4, 4)], [188, 188, 188, 255]);
+    }
+
+    #[test]
+    fn an_edge_gets_neither_a_fringe_nor_a_halo() {
+        for side in [13, 26, 90] {
+            let scaled = resize(&square([250, 200, 40, 255]), side, side, AlphaKind::Straight);
+            let visible = scaled.bounds(scaled.rect(), |pixel| pixel[3] > 0).unwrap();
+            assert!(visible.width <= 18 * side / 40 + 3);
+            let (x, y) = (visible.x - 1, side / 2);
+            let row = &scaled.row(y)[x..visible.columns().end + 1];
+            assert!(row.iter().all(|pixel| pixel[..3] == [250, 200, 40]), "{row:?}");
+            assert!(row[..row.len() / 2].is_sorted_by_key(|pixel| pixel[3]));
+        }
+    }
+
+    #[test]
+    fn premultiplied_art_stays_premultiplied() {
+        let art = square([250, 200, 40, 255]);
+        for (width, height) in SIZES {
+            let expected = premultiply(&resize(&art, width, height, AlphaKind::Straight));
+            assert_eq!(resize(&art, width, height, AlphaKind::Premultiplied), expected);
+        }
+    }
+
+    #[test]
+    fn added_light_survives() {
+        let scaled = resize(&square([90, 60, 0, 0]), 20, 20, AlphaKind::Premultiplied);
+        assert_eq!((scaled[(10, 10)], scaled[(0, 0)]), ([90, 60, 0, 0], [0; 4]));
+    }
+
+    #[test]
+    fn bands_leave_no_seams() {
+        let tall = noise(6, 700);
+        let wide = Picture::from_fn(700, 6, |x, y| tall[(y, x)]);
+        for length in [2, 301, 1000] {
+            let tall = resize(&tall, 4, length, AlphaKind::Straight);
+            let wide = resize(&wide, length, 4, AlphaKind::Straight);
+            for (x, y) in tall.rect().points() {
+                assert!(tall[(x, y)].iter().zip(wide[(y, x)]).all(|(a, b)| a.abs_diff(b) <= 1));
+            }
+        }
+    }
+}

@@ -11,7 +11,7 @@ use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, config_init};
 use rustc_hash::FxHashMap;
 
 use super::Block;
-use crate::Rgba;
+use crate::grid::Rgba;
 
 /// One encoded block.
 pub(super) type Code = [u8; Block::BYTES];
@@ -20,9 +20,13 @@ pub(super) type Code = [u8; Block::BYTES];
 pub(super) type Texels = [Rgba; 144];
 
 /// How widely astcenc searches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Effort {
+    /// One partition and one candidate, which is enough for most blocks.
     Quick,
+    /// Up to three partitions, and only the common block modes.
+    Careful,
+    /// Nearly all block modes, for the few blocks that decide a size.
     Thorough,
 }
 
@@ -97,14 +101,33 @@ impl Codec {
     }
 
     fn config(self, effort: Option<Effort>) -> astcenc_config {
-        let (preset, mut flags) = match effort {
-            None => (Preset::Fastest, Flags::DECOMPRESS_ONLY),
-            Some(Effort::Quick) => (Preset::Fast, Flags::SELF_DECOMPRESS_ONLY),
-            Some(Effort::Thorough) => (Preset::Thorough, Flags::SELF_DECOMPRESS_ONLY),
+        let preset = match effort {
+            None | Some(Effort::Quick) => Preset::Fastest,
+            Some(Effort::Careful) => Preset::Fast,
+            Some(Effort::Thorough) => Preset::Thorough,
         };
+        let mut flags = effort.map_or(Flags::DECOMPRESS_ONLY, |_| Flags::SELF_DECOMPRESS_ONLY);
         flags.set(Flags::USE_ALPHA_WEIGHT, self.straight);
         let profile = if self.srgb { Profile::LdrSrgb } else { Profile::Ldr };
         let (width, height) = self.block.size();
-        config_init(profile, width as u32, height as u32, 1, preset, flags).expect(ACCEPTED)
+        let mut config =
+            config_init(profile, width as u32, height as u32, 1, preset, flags).expect(ACCEPTED);
+
+        // Roughly what each channel counts for in the judge's window error.
+        (config.cw_r_weight, config.cw_g_weight, config.cw_b_weight) = (0.6, 1.3, 0.25);
+        config.cw_a_weight = 1.3;
+        // The presets settle for as little as 22 dB in large blocks, which ruins smooth art.
+        config.tune_db_limit += if effort == Some(Effort::Careful) { 20.0 } else { 10.0 };
+        config.tune_partition_count_limit = match effort {
+            Some(Effort::Quick) => 1,
+            Some(Effort::Careful | Effort::Thorough) => 3,
+            None => 4,
+        };
+        if effort == Some(Effort::Quick) {
+            (config.tune_candidate_limit, config.tune_refinement_limit) = (1, 1);
+        } else if effort == Some(Effort::Careful) {
+            config.tune_block_mode_limit = 40;
+        }
+        config
     }
 }

@@ -1,10 +1,17 @@
 //! ASTC textures, each at the largest block size that passes the judge. See `docs/astc.md`.
 
+mod aim;
 mod block;
 mod codec;
 mod container;
+mod detail;
+mod draft;
+mod ledger;
 mod preset;
 mod search;
+mod strain;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 
@@ -70,7 +77,7 @@ pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
         for (width, height) in level_sizes(size).skip(1) {
             let smaller =
                 resize(level.as_ref().unwrap_or(judge.source), width, height, judge.alpha);
-            levels.push(search::unjudged(&smaller, judge.alpha, found.codec, options.quality));
+            levels.push(draft::unjudged(&aim::Aim::new(&smaller, judge.alpha), found.codec, options.quality));
             level = Some(smaller);
         }
     }
