@@ -1,5 +1,6 @@
 //! Lissom beside its peers, in one run. Start it with `cargo xtask bench NAME [INPUT…]`.
 
+mod astc;
 mod cost;
 mod figures;
 mod games;
@@ -28,12 +29,14 @@ struct Arguments {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Name {
+    Astc,
     Shrink,
 }
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let figures = match arguments.name {
+        Name::Astc => astc::run(&arguments),
         Name::Shrink => shrink::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())

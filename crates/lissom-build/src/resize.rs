@@ -183,7 +183,12 @@ mod tests {
 
     #[test]
     fn black_and_white_mix_as_light_does() {
-        let checks = Picture::from_fn(32, 32, |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
+        let checks =
+            Picture::from_fn(
+                32,
+                32,
+                |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] },
+            );
         assert_eq!(resize(&checks, 8, 8, AlphaKind::Straight)[(4, 4)], [188, 188, 188, 255]);
     }
 

@@ -50,7 +50,8 @@ impl<'a> Aim<'a> {
             for (texel, &presence) in texels.iter_mut().zip(presence) {
                 let kept = f32::from(presence) / f32::from(most);
                 for (level, &mean) in texel.iter_mut().zip(&mean[..3]) {
-                    *level = to_level(f32::from(mean) + kept * (f32::from(*level) - f32::from(mean)));
+                    *level =
+                        to_level(f32::from(mean) + kept * (f32::from(*level) - f32::from(mean)));
                 }
             }
         }
@@ -66,7 +67,8 @@ impl<'a> Aim<'a> {
         let mut texels = gather(&self.picture, rect, block);
         let mut misses = [[0.0f32; 4]; 144];
         for ((miss, wanted), shown) in misses[..area].iter_mut().zip(&texels).zip(shown) {
-            *miss = [0, 1, 2, 3].map(|channel| f32::from(wanted[channel]) - f32::from(shown[channel]));
+            *miss =
+                [0, 1, 2, 3].map(|channel| f32::from(wanted[channel]) - f32::from(shown[channel]));
         }
         if let Some(presence) = &self.presence {
             let presence = &gather(presence, rect, block)[..area];

@@ -36,7 +36,9 @@ fn summed<S: Simd>(_: S, picture: &Picture, blend: Blend) -> Grid<u32> {
         }
         let (done, rest) = table.cells.split_at_mut((y + 1) * table.width);
         let mut running = 0u32;
-        for ((sum, above), step) in rest[1..].iter_mut().zip(&done[y * table.width + 1..]).zip(&steps) {
+        for ((sum, above), step) in
+            rest[1..].iter_mut().zip(&done[y * table.width + 1..]).zip(&steps)
+        {
             running = running.wrapping_add((step + 0.999) as u32);
             *sum = above.wrapping_add(running);
         }

@@ -65,7 +65,15 @@ impl<'a> Draft<'a> {
         let (width, height) = (aim.picture.width, aim.picture.height);
         let codes = vec![None; codec.block.gpu_bytes(width, height) / size_of::<Code>()];
         let shown = Picture::filled(width, height, [0; 4]);
-        Self { codec, shown, last_chance: false, aim, limit, codes, originals: FxHashMap::default() }
+        Self {
+            codec,
+            shown,
+            last_chance: false,
+            aim,
+            limit,
+            codes,
+            originals: FxHashMap::default(),
+        }
     }
 
     /// The pixels of each block.
@@ -79,7 +87,12 @@ impl<'a> Draft<'a> {
         let (width, height) = self.codec.block.size();
         let columns = self.shown.width.div_ceil(width);
         let (x, y) = (index % columns * width, index / columns * height);
-        Rect { x, y, width: width.min(self.shown.width - x), height: height.min(self.shown.height - y) }
+        Rect {
+            x,
+            y,
+            width: width.min(self.shown.width - x),
+            height: height.min(self.shown.height - y),
+        }
     }
 
     /// The blocks that touch an area.
@@ -87,7 +100,8 @@ impl<'a> Draft<'a> {
         let (width, height) = self.codec.block.size();
         let columns = self.shown.width.div_ceil(width);
         (area.y / height..area.rows().end.div_ceil(height)).flat_map(move |row| {
-            (area.x / width..area.columns().end.div_ceil(width)).map(move |column| row * columns + column)
+            (area.x / width..area.columns().end.div_ceil(width))
+                .map(move |column| row * columns + column)
         })
     }
 
@@ -104,7 +118,9 @@ impl<'a> Draft<'a> {
             for &index in batch.iter().filter(|&&index| self.codes[index].is_none()) {
                 let hash = FxBuildHasher.hash_one(self.wanted(index).as_flattened());
                 match self.originals.get(&hash) {
-                    Some(&original) if self.alike(index, original) => repeats.push((index, original)),
+                    Some(&original) if self.alike(index, original) => {
+                        repeats.push((index, original))
+                    }
                     _ => {
                         self.originals.insert(hash, index);
                         fresh.push(index);
@@ -112,7 +128,8 @@ impl<'a> Draft<'a> {
                 }
             }
             let tasks = fresh.par_iter().with_min_len(BLOCKS_PER_TASK);
-            let attempts: Vec<_> = tasks.map(|&index| self.within_limit(self.rect(index))).collect();
+            let attempts: Vec<_> =
+                tasks.map(|&index| self.within_limit(self.rect(index))).collect();
             for (index, attempt) in fresh.into_iter().zip(attempts) {
                 self.keep(index, Some(attempt.code), &attempt.shown);
                 failed = failed.or((attempt.error > self.limit).then_some(index));
@@ -127,13 +144,23 @@ impl<'a> Draft<'a> {
     /// Encodes blocks again, and keeps what is within the limit and has less strain.
     ///
     /// Returns the strain that each is left with.
-    pub fn improve(&mut self, gauge: &Gauge, sites: &[Site], (effort, feedback): Retry) -> Vec<f32> {
+    pub fn improve(
+        &mut self,
+        gauge: &Gauge,
+        sites: &[Site],
+        (effort, feedback): Retry,
+    ) -> Vec<f32> {
         let better = |draft: &Self, site: Site| {
             let (rect, shown) = (draft.rect(site.index), draft.shown_at(site.index));
             let asked = draft.aim.again(rect, draft.codec.block, &shown, feedback);
             let attempt = draft.attempt(rect, &asked, effort);
-            let [before, after] = [&shown, &attempt.shown].map(|shown| gauge.strain(draft, site, shown));
-            if attempt.error <= draft.limit && after < before { (after, Some(attempt)) } else { (before, None) }
+            let [before, after] =
+                [&shown, &attempt.shown].map(|shown| gauge.strain(draft, site, shown));
+            if attempt.error <= draft.limit && after < before {
+                (after, Some(attempt))
+            } else {
+                (before, None)
+            }
         };
         let mut strains = Vec::with_capacity(sites.len());
         for batch in sites.chunks(BATCH) {

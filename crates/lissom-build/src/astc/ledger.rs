@@ -27,7 +27,8 @@ impl<'a> Ledger<'a> {
 
     /// Enters sites that are encoded.
     pub fn add(&mut self, draft: &Draft, sites: &[Site]) {
-        let entry = |(&site, strain): (&Site, f32)| Entry { site, power: strain * strain, retried: None };
+        let entry =
+            |(&site, strain): (&Site, f32)| Entry { site, power: strain * strain, retried: None };
         self.entries.extend(sites.iter().zip(self.gauge.strains(draft, sites)).map(entry));
     }
 

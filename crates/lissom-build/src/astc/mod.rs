@@ -77,7 +77,11 @@ pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
         for (width, height) in level_sizes(size).skip(1) {
             let smaller =
                 resize(level.as_ref().unwrap_or(judge.source), width, height, judge.alpha);
-            levels.push(draft::unjudged(&aim::Aim::new(&smaller, judge.alpha), found.codec, options.quality));
+            levels.push(draft::unjudged(
+                &aim::Aim::new(&smaller, judge.alpha),
+                found.codec,
+                options.quality,
+            ));
             level = Some(smaller);
         }
     }

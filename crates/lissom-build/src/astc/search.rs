@@ -75,7 +75,9 @@ pub(super) fn smallest(judge: &Judge, options: &Options) -> Option<Found> {
         search.screen(&mut draft).then(|| search.complete(&mut draft))?
     });
     // The judge has corrected the estimates by now, and may have shown some to be too gloomy.
-    while let Some(place) = search.doubts.iter().position(|doubt| doubt.estimate <= search.goal(doubt.tile)) {
+    while let Some(place) =
+        search.doubts.iter().position(|doubt| doubt.estimate <= search.goal(doubt.tile))
+    {
         let block = search.doubts.remove(place).block;
         if let Some(smaller) = search.complete(&mut draft(block)) {
             found = Some(smaller);
@@ -119,7 +121,8 @@ impl<'a> Search<'a> {
 
     /// Says whether a size is worth encoding in full, after encoding little of it.
     fn screen(&mut self, draft: &mut Draft) -> bool {
-        let known = self.trouble.iter().rev().take(KNOWN_PROBES).flat_map(|&spot| draft.touching(spot));
+        let known =
+            self.trouble.iter().rev().take(KNOWN_PROBES).flat_map(|&spot| draft.touching(spot));
         let probes: Vec<_> = known.chain(self.hardest(draft, HARD_PROBES)).collect();
         let judge = self.judge;
         if !probes.into_iter().all(|index| self.fits(draft, &[index]))
@@ -133,7 +136,8 @@ impl<'a> Search<'a> {
         if draft.last_chance {
             return true;
         }
-        let failed = (0..self.suspects.len()).find(|&place| !self.sample(draft, self.suspects[place]));
+        let failed =
+            (0..self.suspects.len()).find(|&place| !self.sample(draft, self.suspects[place]));
         failed.inspect(|&place| self.suspects[..=place].rotate_right(1)).is_none()
     }
 

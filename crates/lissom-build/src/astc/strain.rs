@@ -119,7 +119,8 @@ impl<'a> Gauge<'a> {
                 for (x, (&wanted, &shown)) in row.iter().zip(shown).enumerate() {
                     let (wanted, shown) =
                         (self.blend.over(wanted, backdrop), self.blend.over(shown, backdrop));
-                    let miss = [0, 1, 2].map(|c| (shown[c] as i32 - wanted[c] as i32) as f32 * (1.0 / 255.0));
+                    let miss = [0, 1, 2]
+                        .map(|c| (shown[c] as i32 - wanted[c] as i32) as f32 * (1.0 / 255.0));
                     let (x, y) = if piece.rotated { (y, part.width - 1 - x) } else { (x, y) };
                     errors.cells[y * place.width + x] =
                         XYB_PER_LEVEL.map(|[r, g, b]| r * miss[0] + g * miss[1] + b * miss[2]);

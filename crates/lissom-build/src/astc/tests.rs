@@ -21,8 +21,9 @@ fn painting(seed: u64, width: usize, height: usize) -> Picture {
     let fineness = 0.1 + 0.5 * rng.f32();
     let waves = [0; 4].map(|_| [0; 3].map(|_| fineness * (rng.f32() - 0.5)));
     Picture::from_fn(width, height, |x, y| {
-        let [light, red, green, blue] = waves
-            .map(|[a, b, c]| (a * x as f32 + b * y as f32 + 3.0 * (c * (x + y) as f32).sin()).sin());
+        let [light, red, green, blue] = waves.map(|[a, b, c]| {
+            (a * x as f32 + b * y as f32 + 3.0 * (c * (x + y) as f32).sin()).sin()
+        });
         let grey = 120.0 + 60.0 * light + 8.0 * rng.f32();
         [(grey + 30.0 * red) as u8, (grey + 15.0 * green) as u8, (grey + 30.0 * blue) as u8, 255]
     })
@@ -60,7 +61,8 @@ fn brute_force_bytes(judge: &Judge) -> usize {
     let passes = |&block: &Block| {
         let codec = Codec { block, srgb: false, straight: true };
         let rects = source.rect().blocks(block.size().0, block.size().1);
-        let level = rects.flat_map(|rect| codec.encode(&gather(source, rect, block), Effort::Careful).0);
+        let level =
+            rects.flat_map(|rect| codec.encode(&gather(source, rect, block), Effort::Careful).0);
         let file = Container::Astc.write(block, size, false, &[level.collect()]);
         judge.examine(&decode(&file).unwrap(), Floor::for_blocks(80.0, block.size())).passed
     };
@@ -100,7 +102,12 @@ fn a_smooth_glow_is_held_to_the_score_though_every_window_passes() {
     let glow = Picture::from_fn(128, 128, |x, y| {
         let distance = (x as f32 - 64.0).hypot(y as f32 - 64.0);
         let ripple = 9.0 * (x as f32 * 1.1).sin() * (y as f32 * 0.9).cos();
-        [255, (230.0 - 2.0 * distance + ripple) as u8, (90.0 - ripple) as u8, (255.0 - 2.5 * distance) as u8]
+        [
+            255,
+            (230.0 - 2.0 * distance + ripple) as u8,
+            (90.0 - ripple) as u8,
+            (255.0 - 2.5 * distance) as u8,
+        ]
     });
     let (judge, largest) = (straight(&glow), block("12x12"));
     let codec = Codec { block: largest, srgb: false, straight: true };
@@ -123,7 +130,8 @@ fn sizes_need_not_divide_into_blocks() {
     for (width, height) in [(8, 8), (9, 31), (37, 13), (61, 50)] {
         for container in Container::ALL {
             let (picture, options) = (painting(3, width, height), Options::default());
-            let (encoded, _) = checked(&straight(&picture), &Options { container, ..options }).unwrap();
+            let (encoded, _) =
+                checked(&straight(&picture), &Options { container, ..options }).unwrap();
             assert_eq!(encoded.gpu_bytes, encoded.block.gpu_bytes(width, height));
         }
     }
@@ -157,18 +165,22 @@ fn bytes_do_not_depend_on_the_number_of_threads() {
 #[test]
 fn colour_that_cannot_be_seen_changes_nothing() {
     let (clean, mut rng) = (sprite(6, 64), fastrand::Rng::with_seed(6));
-    let littered = clean.map(|pixel| if pixel[3] == 0 { [rng.u8(..), rng.u8(..), 9, 0] } else { pixel });
-    let [clean, littered] = [clean, littered].map(|picture| encode(&straight(&picture), &Options::default()));
+    let littered =
+        clean.map(|pixel| if pixel[3] == 0 { [rng.u8(..), rng.u8(..), 9, 0] } else { pixel });
+    let [clean, littered] =
+        [clean, littered].map(|picture| encode(&straight(&picture), &Options::default()));
     assert_eq!(clean.unwrap(), littered.unwrap());
 }
 
 #[test]
 fn filtering_with_straight_alpha_shows_no_dark_fringe() {
-    let source = sprite(7, 64).map(|pixel| if pixel[3] > 127 { [250, 220, 60, 255] } else { [0; 4] });
+    let source =
+        sprite(7, 64).map(|pixel| if pixel[3] > 127 { [250, 220, 60, 255] } else { [0; 4] });
     let (_, shown) = checked(&straight(&source), &Options::default()).unwrap();
     for (x, y) in (Rect { width: 63, height: 63, ..source.rect() }).points() {
         let corners = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
-        let mixed = [0, 1, 2, 3].map(|c| (corners.iter().map(|&at| u32::from(shown[at][c])).sum::<u32>() / 4) as u8);
+        let mixed = [0, 1, 2, 3]
+            .map(|c| (corners.iter().map(|&at| u32::from(shown[at][c])).sum::<u32>() / 4) as u8);
         let error = squared_error([250, 220, 60, mixed[3]], mixed, Blend::Straight).sqrt();
         assert!(error < 6.0, "{mixed:?} at {x}, {y}");
     }
@@ -191,7 +203,9 @@ fn premultiplied_art_keeps_its_added_light_and_says_so_in_ktx2() {
 fn every_sprite_of_a_page_passes_by_itself() {
     let mut page = Picture::filled(150, 70, [0; 4]);
     let mut sprites = Vec::new();
-    for (art, page_x, rotated) in [(sprite(9, 60), 1, false), (painting(10, 50, 31), 67, true), (sprite(11, 40), 103, false)] {
+    for (art, page_x, rotated) in
+        [(sprite(9, 60), 1, false), (painting(10, 50, 31), 67, true), (sprite(11, 40), 103, false)]
+    {
         let piece = Piece { in_sprite: art.rect(), page_x, page_y: 3, rotated };
         piece.in_page().points().for_each(|(x, y)| page[(x, y)] = art[piece.to_sprite(x, y)]);
         let cutout = Cutout { width: art.width, height: art.height, pieces: vec![piece] };
