@@ -28,6 +28,8 @@ pub(super) enum Effort {
     Careful,
     /// Nearly all block modes, for the few blocks that decide a size.
     Thorough,
+    /// Careful about hue more than lightness, which is how small images are scored.
+    Colourful,
 }
 
 /// One kind of block, with the means to write and read it.
@@ -104,6 +106,7 @@ impl Codec {
         let preset = match effort {
             None | Some(Effort::Quick) => Preset::Fastest,
             Some(Effort::Careful) => Preset::Fast,
+            Some(Effort::Colourful) => Preset::Medium,
             Some(Effort::Thorough) => Preset::Thorough,
         };
         let mut flags = effort.map_or(Flags::DECOMPRESS_ONLY, |_| Flags::SELF_DECOMPRESS_ONLY);
@@ -120,13 +123,16 @@ impl Codec {
         config.tune_db_limit += if effort == Some(Effort::Careful) { 20.0 } else { 10.0 };
         config.tune_partition_count_limit = match effort {
             Some(Effort::Quick) => 1,
-            Some(Effort::Careful | Effort::Thorough) => 3,
+            Some(_) => 3,
             None => 4,
         };
         if effort == Some(Effort::Quick) {
             (config.tune_candidate_limit, config.tune_refinement_limit) = (1, 1);
         } else if effort == Some(Effort::Careful) {
             config.tune_block_mode_limit = 40;
+        } else if effort == Some(Effort::Colourful) {
+            (config.cw_r_weight, config.cw_b_weight) = (0.4, 1.5);
+            config.tune_2plane_early_out_limit_correlation = 0.99;
         }
         config
     }

@@ -37,6 +37,13 @@ const REMEDIES: [(Retry, f32); 4] = [
     ((Effort::Thorough, 0.3), 1.0),
     ((Effort::Thorough, 0.7), 1.0),
 ];
+/// The same for a small tile.
+const COLOUR_REMEDIES: [(Retry, f32); 4] = [
+    ((Effort::Colourful, 0.0), 1.12),
+    ((Effort::Colourful, 0.5), 1.05),
+    ((Effort::Thorough, 0.3), 1.0),
+    ((Effort::Colourful, 1.0), 1.0),
+];
 
 /// The full-size level of a texture that passed.
 pub(super) struct Found {
@@ -119,6 +126,10 @@ impl<'a> Search<'a> {
         self.allowed / self.corrections[tile]
     }
 
+    fn remedies(&self, tile: usize) -> [(Retry, f32); 4] {
+        if self.gauges[tile].heeds_fine_colour() { COLOUR_REMEDIES } else { REMEDIES }
+    }
+
     /// Says whether a size is worth encoding in full, after encoding little of it.
     fn screen(&mut self, draft: &mut Draft) -> bool {
         let known =
@@ -183,7 +194,7 @@ impl<'a> Search<'a> {
                 break;
             }
             if estimate < goal * margin * HOPELESS {
-                estimate = ledger.mend(draft, REMEDIES[0].0, goal * margin, 1.0);
+                estimate = ledger.mend(draft, self.remedies(tile)[0].0, goal * margin, 1.0);
             }
             if estimate > goal * margin {
                 self.doubts.push(Doubt { block: draft.codec.block, tile, estimate });
@@ -244,14 +255,14 @@ impl<'a> Search<'a> {
         let just_passing = ledger.estimate() * self.allowed / damage;
         // Aiming a little low usually saves another round with the judge.
         let goal = 0.98 * just_passing;
-        for (retry, patience) in REMEDIES {
+        for (retry, patience) in self.remedies(tile) {
             let patience = if draft.last_chance { patience + 0.3 } else { patience };
             let prospect = ledger.mend(draft, retry, goal, patience);
             if prospect <= goal || prospect > goal * patience {
                 break;
             }
         }
-        ledger.estimate() <= 1.02 * just_passing
+        ledger.estimate() <= just_passing * if draft.last_chance { 1.3 } else { 1.02 }
     }
 }
 

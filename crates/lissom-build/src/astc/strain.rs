@@ -73,6 +73,11 @@ impl<'a> Gauge<'a> {
         Self { source, pieces, crop: view.crop, blend, masks: (0..backdrops).map(masks).collect() }
     }
 
+    /// Whether the score heeds the hue of single pixels, as it does in small tiles.
+    pub fn heeds_fine_colour(&self) -> bool {
+        self.masks[0].iter().any(|mask| mask.scale == 0 && mask.channel == 2)
+    }
+
     /// The tile's blocks, without the flat ones, which are encoded exactly.
     pub fn sites(&self, draft: &Draft, detail: &Detail) -> Vec<Site> {
         let mut sites = Vec::new();

@@ -25,7 +25,12 @@ fn painting(seed: u64, width: usize, height: usize) -> Picture {
             (a * x as f32 + b * y as f32 + 3.0 * (c * (x + y) as f32).sin()).sin()
         });
         let grey = 120.0 + 60.0 * light + 8.0 * rng.f32();
-        [(grey + 30.0 * red) as u8, (grey + 15.0 * green) as u8, (grey + 30.0 * blue) as u8, 255]
+        [
+            (grey + 30.0 + 6.0 * red) as u8,
+            (grey + 2.0 * green) as u8,
+            (grey + 3.0 * blue) as u8,
+            255,
+        ]
     })
 }
 
@@ -101,7 +106,7 @@ fn a_thin_font_stays_legible() {
 fn a_smooth_glow_is_held_to_the_score_though_every_window_passes() {
     let glow = Picture::from_fn(128, 128, |x, y| {
         let distance = (x as f32 - 64.0).hypot(y as f32 - 64.0);
-        let ripple = 9.0 * (x as f32 * 1.1).sin() * (y as f32 * 0.9).cos();
+        let ripple = 20.0 * (x as f32 * 1.9).sin() * (y as f32 * 1.7).cos();
         [
             255,
             (230.0 - 2.0 * distance + ripple) as u8,
