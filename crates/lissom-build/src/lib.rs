@@ -8,8 +8,8 @@
 //! # Ok::<(), lissom_build::Error>(())
 //! ```
 
-pub mod atlas;
 pub mod astc;
+pub mod atlas;
 pub mod audio;
 mod budget;
 pub mod cutout;
@@ -17,6 +17,7 @@ mod edition;
 mod error;
 mod fault;
 mod folders;
+pub mod font;
 pub mod grid;
 mod image;
 mod job;
