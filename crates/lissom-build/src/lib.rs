@@ -31,6 +31,7 @@ pub mod report;
 pub mod resize;
 mod scan;
 pub mod settings;
+pub mod shape;
 pub mod sheet;
 mod simd;
 mod store;

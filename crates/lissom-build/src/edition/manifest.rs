@@ -11,10 +11,12 @@ use super::{Edition, File, rounded_down};
 use crate::Target;
 use crate::cutout::{Cutout, Piece};
 use crate::error::{Error, Result};
+use crate::job::{ImageInput, Trace};
 use crate::report::Suggestion;
 use crate::scan::logical_path;
 use crate::settings::Flavour;
 use crate::store::Cache;
+use crate::workshop::Workshop;
 
 pub(super) const HASHED_FOLDER: &str = "files";
 
@@ -131,8 +133,30 @@ impl Assembly {
                 texture,
                 pieces: Some(pieces),
                 nine_slice: member.nine_slice(),
+                ..Image::default()
             };
             self.add_image(member.file.0.path.clone(), image)?;
+        }
+        Ok(())
+    }
+
+    /// Gives images the polygons that their rules ask for. Stretching would belie a nine-slice's.
+    pub fn add_polygons(&mut self, workshop: &Workshop, files: &[File]) -> Result<()> {
+        let images = &mut self.manifest.images;
+        let (paths, jobs): (Vec<_>, Vec<_>) = files
+            .iter()
+            .filter(|(_, treatment)| treatment.hit_polygon || treatment.outline)
+            .filter(|(asset, _)| images.get(&asset.path).is_some_and(|image| image.nine_slice.is_none()))
+            .map(|&(asset, treatment)| {
+                let input = ImageInput::shown(asset, treatment, treatment.scale);
+                (&asset.path, Trace { input, hit: treatment.hit_polygon, outline: treatment.outline })
+            })
+            .unzip();
+        for (path, result) in paths.into_iter().zip(workshop.run("Tracing", &jobs)?) {
+            // An image that cannot be decoded has its warning already.
+            if let (Some(image), Ok((traced, _))) = (images.get_mut(path), result) {
+                (image.hit, image.outline) = (traced.hit, traced.outline);
+            }
         }
         Ok(())
     }

@@ -44,6 +44,7 @@ pub(super) fn make(
         assembly.add(file, keeps_path(file), &plain, astc)?;
     }
     packed.pages.iter().try_for_each(|page| assembly.add_page(page))?;
+    assembly.add_polygons(&materials.workshop, files)?;
     assembly.finish(materials.workshop.cache)
 }
 

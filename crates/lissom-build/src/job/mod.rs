@@ -6,6 +6,7 @@ mod pixels;
 mod plain;
 mod sound;
 mod texture;
+mod trace;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ pub(crate) use self::input::ImageInput;
 pub(crate) use self::measure::{LayOut, Measure, Measured};
 pub(crate) use self::pixels::Pixels;
 pub(crate) use self::plain::PlainRecipe;
+pub(crate) use self::trace::Trace;
 pub(crate) use self::verdict::{Exactness, Verdict};
 use crate::audio::{AudioFacts, AudioFormat};
 use crate::survey::Asset;

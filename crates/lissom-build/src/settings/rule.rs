@@ -30,6 +30,8 @@ pub(crate) struct Rule {
     pub min_scale: Option<Scale>,
     pub atlas: Option<AtlasChoice>,
     pub nine_slice: Option<[u32; 4]>,
+    pub hit_polygon: Option<bool>,
+    pub outline: Option<bool>,
 
     pub astc: Option<AstcChoice>,
     pub container: Option<Container>,

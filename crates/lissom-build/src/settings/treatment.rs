@@ -29,6 +29,8 @@ pub(crate) struct Treatment<'a> {
     pub scale: f32,
     pub atlas: Option<&'a str>,
     pub nine_slice: Option<[u32; 4]>,
+    pub hit_polygon: bool,
+    pub outline: bool,
     /// With no blocks where ASTC is off.
     pub astc: astc::Options,
     pub premultiply: bool,
@@ -97,6 +99,8 @@ impl Settings {
             scale: scale + (min_scale - scale) * flavour.scale_cut,
             atlas: last!(atlas).map_or(self.default_atlas.as_deref(), |atlas| atlas.0.as_deref()),
             nine_slice: last!(nine_slice).copied(),
+            hit_polygon: last!(hit_polygon) == Some(&true),
+            outline: last!(outline) == Some(&true),
             astc,
             premultiply: *last!(premultiply).unwrap_or(&self.premultiply),
             audio_kbps: last!(audio_kbps)

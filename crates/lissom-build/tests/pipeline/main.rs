@@ -14,4 +14,5 @@ mod public_files;
 mod referee;
 mod reported_faults;
 mod settings;
+mod shapes;
 mod targets;
