@@ -5,9 +5,11 @@ mod cost;
 mod figures;
 mod games;
 mod lissom;
+mod packing;
 mod pngquant;
 mod referee;
 mod shrink;
+mod targets;
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +24,7 @@ struct Arguments {
     /// Picks the samples
     #[arg(long, default_value_t = 2027)]
     seed: u64,
-    /// Leaves out the figures that take a build of a whole game
+    /// Leaves out the slowest figures, such as those of a whole game
     #[arg(long)]
     quick: bool,
 }
@@ -31,12 +33,14 @@ struct Arguments {
 enum Name {
     Astc,
     Shrink,
+    Targets,
 }
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let figures = match arguments.name {
         Name::Astc => astc::run(&arguments),
+        Name::Targets => targets::run(&arguments),
         Name::Shrink => shrink::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())

@@ -15,7 +15,7 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     let scratch = tempfile::tempdir()?;
     let folder = |name: &str| scratch.path().join(name);
     let mut figures = Figures::default();
-    let (rich, few) = pngquant::by_colours(games::sample(arguments, &["png"], 40, 2)?);
+    let (rich, few) = pngquant::by_colours(sample_pngs(arguments)?);
     let jpegs = games::sample(arguments, &["jpg", "jpeg"], 4, 0)?;
 
     let sources = gather(&rich, &folder("rich"))?;
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     figures.set("vs_assetpack_bytes", total_bytes(&packed) / our_bytes);
     figures.set("vs_assetpack_cpu", assetpack_s / ours.cost.cpu_s);
     figures.set("few_colours_over_oxipng", repacked.iter().filter(is_larger).count() as f64);
-    for (peer, outputs) in [("pngquant", quantised), ("assetpack", packed)] {
+    for (peer, outputs) in [("pngquant", quantised), ("assetpack", packed)].into_iter().filter(|_| !arguments.quick) {
         let pair =
             |output: PathBuf| (folder("rich").join(output.file_name().unwrap_or_default()), output);
         figures.set(
@@ -77,6 +77,10 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
         figures.set("game_after_mb", first.report.totals.bytes_after as f64 / 1e6);
     }
     Ok(figures)
+}
+
+pub fn sample_pngs(arguments: &Arguments) -> Result<Vec<PathBuf>> {
+    games::sample(arguments, &["png"], 40, 2)
 }
 
 /// Rescores each source and its output at the default floor.

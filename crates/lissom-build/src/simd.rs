@@ -14,13 +14,7 @@ pub(crate) use fearless_simd::Simd;
 pub(crate) use fearless_simd_macros::simd;
 pub(crate) use widest;
 
-/// `f32::min` without its care for NaN, which costs two instructions more.
-#[inline(always)]
-pub(crate) fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-/// `f32::max` without its care for NaN.
+/// `f32::max` without its care for NaN, which costs two instructions more.
 #[inline(always)]
 pub(crate) fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }

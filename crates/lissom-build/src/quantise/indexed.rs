@@ -17,6 +17,9 @@ use crate::grid::{Grid, Picture, Rgba};
 use crate::simd::widest;
 use crate::tune;
 
+/// Entries that a pass leaves free, for mending.
+const SPARE_ENTRIES: usize = 10;
+
 /// A picture as indices into at most 256 colours.
 #[derive(Clone, Default)]
 pub(crate) struct Indexed {
@@ -37,7 +40,7 @@ pub(super) struct Indexer<'a> {
     /// The background and the pinned colours, which lead every palette.
     fixed: Vec<Entry>,
     samples: Vec<(u32, f32)>,
-    echoes: Grid<u16>,
+    echoes: Grid<u32>,
     entries: Vec<Entry>,
     designed_at_gain: f32,
     copies: Option<CopyCounts>,
@@ -63,7 +66,7 @@ impl<'a> Indexer<'a> {
             task.roles.background.map(|colour| (colour, Role::Hidden)).into_iter().chain(pinned);
         let fixed: Vec<_> =
             fixed.map(|(colour, role)| Entry { colour, role, literals: 1.0 }).collect();
-        (fixed.len() <= MAX_ENTRIES - 16).then(|| Self {
+        (fixed.len() <= MAX_ENTRIES - 2 * SPARE_ENTRIES).then(|| Self {
             task,
             fixed,
             samples: design::pick_samples(task),
@@ -83,7 +86,7 @@ impl<'a> Indexer<'a> {
             prices,
             &self.samples,
             &self.fixed,
-            tune!("limit", 248.0) as usize,
+            (MAX_ENTRIES - SPARE_ENTRIES - 4).max(self.fixed.len() + 3),
         );
         if self.copies.is_some() {
             let share = literals / self.entries.iter().map(|entry| entry.literals).sum::<f32>();
@@ -94,8 +97,8 @@ impl<'a> Indexer<'a> {
     /// Chooses every index, then moves each colour to the centre of the pixels that took it.
     fn map(&mut self, prices: &Prices) -> Indexed {
         let (task, source) = (self.task, self.task.judge.source);
-        let rates = Rates::new(&self.entries, self.copies.as_ref());
         let palette = Palette::new(task, std::mem::take(&mut self.entries));
+        let rates = Rates::new(task.packer, &palette.entries, self.copies.as_ref());
         let forced: FxHashMap<_, _> = self
             .fixed
             .iter()
@@ -170,7 +173,7 @@ impl<'a> Indexer<'a> {
             .filter(|misfit| misfit.0 > tune!("misfit", 100.0))
             .collect();
         misfits.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let room = MAX_ENTRIES - entries.len();
+        let room = (MAX_ENTRIES - SPARE_ENTRIES).saturating_sub(entries.len());
         entries.extend(misfits.into_iter().take(room.min(4)).map(|(_, colour)| Entry {
             colour: self.task.roles.nearest_allowed(colour),
             role: Role::of_alpha(colour[3]),
@@ -182,6 +185,8 @@ impl<'a> Indexer<'a> {
 
 impl Method for Indexer<'_> {
     type Reduced = Indexed;
+
+    const USUAL_GAIN: f32 = 1.0;
 
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {
         // A palette improves with every pass, so it is kept while its size is still about right.
@@ -205,10 +210,10 @@ impl Method for Indexer<'_> {
         let errors = allowed.map(|(index, &colour)| (flaw.error(task, colour), index));
         let (error, mut index) =
             errors.min_by(|a, b| a.0.total_cmp(&b.0)).expect("the pixel's own entry is allowed");
-        if error > 1.5 * limit * limit && colours.len() < MAX_ENTRIES {
+        if error > limit * limit && colours.len() < MAX_ENTRIES {
             index = colours.len();
             colours.push(flaw.ideal(task));
-            if self.entries.len() < MAX_ENTRIES {
+            if self.entries.len() < MAX_ENTRIES - SPARE_ENTRIES {
                 self.entries.push(Entry { colour: colours[index], role, literals: 1.0 });
             }
         }
@@ -221,6 +226,6 @@ impl Method for Indexer<'_> {
     }
 
     fn is_saturated(&self) -> bool {
-        self.entries.len() > MAX_ENTRIES - 16
+        self.entries.len() > MAX_ENTRIES - 3 * SPARE_ENTRIES
     }
 }

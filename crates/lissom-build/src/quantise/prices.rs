@@ -49,14 +49,14 @@ impl Prices {
     pub fn new(judge: &Judge, floor: Floor) -> Self {
         let (width, height) =
             (judge.source.width.div_ceil(CELL), judge.source.height.div_ceil(CELL));
-        let mut cells = Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1]));
+        let mut cells = Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
         for tile in judge.tiles() {
             for &piece in &tile.pieces {
                 let Some(piece) = piece.within(tile.views[0].crop) else { continue };
                 for (cell, by_scale) in
                     cells_of(piece.in_page()).points().zip(sensitivity(&tile.views[0], piece))
                 {
-                    cells[cell] = price(&by_scale);
+                    cells[cell] = price(&by_scale, tile.views[0].crop);
                 }
             }
         }
@@ -164,10 +164,11 @@ pub(super) const fn row_share(band: usize) -> f32 {
     1.0 / (2 << band) as f32
 }
 
-fn price(by_scale: &[Scored; BANDS + 1]) -> Price {
+fn price(by_scale: &[Scored; BANDS + 1], crop: Rect) -> Price {
     // The score all but ignores some errors, such as fine colour noise, that an eye would not.
-    let base =
-        [tune!("basex", 20.0), tune!("basey", 250.0), tune!("baseb", 20.0), tune!("basey", 250.0)];
+    // In a small image it overlooks much of lightness too: see `Terms::for_size`.
+    let lightness = if crop.width.min(crop.height) > 112 { 250.0 } else { tune!("smally", 250.0) };
+    let base = [20.0, lightness, 20.0, lightness];
     let finest: Scored = lanes(|lane| by_scale[0][lane] + base[lane]);
     let mix = |shares: [f32; BANDS]| -> Scored {
         lanes(|lane| {

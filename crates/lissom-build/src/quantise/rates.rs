@@ -1,11 +1,12 @@
-//! What DEFLATE will charge for a literal or a copy (RFC 1951), judged from the pass before.
+//! What the packer will charge for a literal or a copy, judged from the pass before.
+//!
+//! DEFLATE (RFC 1951) and lossless WebP (RFC 9649) both write a distance as a Huffman code for its
+//! order of magnitude, followed by plain bits.
 
 use super::palette::{Entry, MAX_ENTRIES};
 use crate::tune;
 
-/// How far back a copy can reach.
-pub(super) const WINDOW: usize = 32768;
-const DISTANCE_CODES: usize = 30;
+const DISTANCE_CODES: usize = 42;
 
 /// The lossless format that will store the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,17 +15,30 @@ pub(crate) enum Packer {
     Webp,
 }
 
+impl Packer {
+    /// How far back a copy can reach.
+    pub(super) fn window(self) -> usize {
+        if self == Self::Png { 32_768 } else { 1_000_000 }
+    }
+
+    /// The number written for a copy from the pixels just above. WebP has short ones for those.
+    pub(super) fn written_distance(self, distance: u32, rank: u32) -> u32 {
+        if self == Self::Png { distance } else { 2 + rank }
+    }
+}
+
 /// How many copies used each distance code.
 pub(super) type CopyCounts = [f32; DISTANCE_CODES];
 
 #[inline(always)]
-pub(super) fn distance_code(distance: u32) -> usize {
-    let offset = distance.clamp(1, WINDOW as u32) - 1;
+pub(super) fn distance_code(written_distance: u32) -> usize {
+    let offset = written_distance.clamp(1, 1 << 20) - 1;
     let extra_bits = offset.max(2).ilog2() - 1;
     (2 * extra_bits + (offset >> extra_bits)) as usize
 }
 
 pub(super) struct Rates {
+    pub packer: Packer,
     pub literal_bits: [f32; MAX_ENTRIES],
     /// A copy's whole cost, by distance code.
     pub copy_bits: [f32; DISTANCE_CODES],
@@ -32,11 +46,10 @@ pub(super) struct Rates {
 
 impl Rates {
     /// Without counts of copies, assumes what is usual.
-    pub fn new(entries: &[Entry], copies: Option<&CopyCounts>) -> Self {
+    pub fn new(packer: Packer, entries: &[Entry], copies: Option<&CopyCounts>) -> Self {
         let literals: f32 = entries.iter().map(|entry| entry.literals + 0.5).sum();
-        let usual = [literals * tune!("usual", 0.06); DISTANCE_CODES];
-        let total = literals
-            + copies.map_or(literals * tune!("usualtotal", 0.3), |counts| counts.iter().sum());
+        let usual = [0.06 * literals; DISTANCE_CODES];
+        let total = literals + copies.map_or(0.3 * literals, |counts| counts.iter().sum());
         let bits = |count: f32| (total / count).log2().clamp(1.0, 15.0);
 
         let mut literal_bits = [0.0; MAX_ENTRIES];
@@ -44,11 +57,10 @@ impl Rates {
             *literal_bits = bits(entry.literals + 0.5);
         }
         let copy_bits = std::array::from_fn(|code| {
-            let extra_bits = (code / 2).saturating_sub(1) as f32;
-            bits(copies.unwrap_or(&usual)[code] + tune!("copyprior", 0.00125) * total)
-                + extra_bits
-                + if code == 0 { tune!("runlen", 3.0) } else { tune!("len", 3.0) }
+            let (length_bits, extra_bits) = (tune!("len", 3.0), (code / 2).saturating_sub(1) as f32);
+            // A code that went unused must not look so dear that it is never tried again.
+            bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + length_bits
         });
-        Self { literal_bits, copy_bits }
+        Self { packer, literal_bits, copy_bits }
     }
 }

@@ -62,6 +62,8 @@ impl<'a> Rounder<'a> {
 impl Method for Rounder<'_> {
     type Reduced = Picture;
 
+    const USUAL_GAIN: f32 = 5.0;
+
     fn pass(&mut self, prices: &Prices, _: f32) -> Picture {
         widest!(pass(self, prices))
     }

@@ -13,6 +13,9 @@ const MAX_PASSES: usize = 10;
 pub(super) trait Method {
     type Reduced;
 
+    /// The gain that it tends to need, as a multiple of what a palette does.
+    const USUAL_GAIN: f32;
+
     /// Reduces the picture once, and returns how it looks. `gain` is the mean over its tiles.
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture;
 
@@ -44,25 +47,26 @@ pub(super) fn search<M: Method>(
     // Damage falls about as this power of the gain.
     let slope = tune!("slope", 0.6);
     let allowed = terms::damage(floor.safe_score());
-    let usual = tune!("g0", 1.0) * (terms::damage(80.0) / allowed).powf(1.0 / slope);
+    let usual = tune!("g0", 1.0) * M::USUAL_GAIN * (terms::damage(80.0) / allowed).powf(1.0 / slope);
     let mut gains: Vec<_> =
         judge.tiles().map(|tile| usual * tile.views[0].coverage.powf(tune!("gcov", 0.5))).collect();
     let first_gain = mean_gain(judge, &gains);
     prices.forget_blemishes();
 
     let mut best: Option<(f32, Found<M::Reduced>)> = None;
-    let mut last_damage = f32::MAX;
+    let (mut last_damage, mut misses) = (f32::MAX, 0);
     for pass in 1..=MAX_PASSES {
         let gain = mean_gain(judge, &gains);
         prices.set_gains(judge, &gains);
         let mut picture = method.pass(prices, gain);
-        for _ in 0..2 {
+        // Each round is quicker than the last to spend a palette entry.
+        for strictness in [2.0, 1.0, 0.7, 0.4] {
             let blemishes = judge.blemishes(&picture, floor);
             if blemishes.is_empty() {
                 break;
             }
             crate::LOG.with_borrow_mut(|l| *l += &format!("m{}", blemishes.len()));
-            mend(task, &mut picture, &blemishes, |flaw| method.replace(flaw, floor.window_error));
+            mend(task, &mut picture, &blemishes, |flaw| method.replace(flaw, strictness * floor.window_error));
         }
         let finding = judge.examine(&picture, floor);
         crate::LOG.with_borrow_mut(|l| {
@@ -87,8 +91,10 @@ pub(super) fn search<M: Method>(
             ));
         }
 
-        // Each pass aims further above the floor, so that the search cannot creep up on it for ever.
-        let wanted = allowed / (1.0 + tune!("aimm", 0.006) * (pass * pass) as f32);
+        // Each miss aims further above the floor, so that the search cannot creep up on it for ever.
+        misses += u8::from(finding.score < floor.safe_score());
+        let wanted = allowed / (1.0 + tune!("aim0", 0.01) + tune!("aimm", 0.012) * f32::from(misses * misses));
+        let slope = if method.is_saturated() { tune!("sslope", 0.5) } else { slope };
         // With many tiles some always miss by chance, so those that pass are soon left alone.
         let lowest_step = if best.is_none() && pass > 2 { 1.0 } else { 0.1 };
         for (gain, damage) in gains.iter_mut().zip(&finding.damage) {

@@ -12,7 +12,7 @@ use fearless_simd::{f32x8, prelude::*};
 use super::look::Aim;
 use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette};
 use super::paths::{Copies, Place, Runs, Step, Token};
-use super::rates::{CopyCounts, Rates, distance_code};
+use super::rates::{CopyCounts, Rates};
 use super::roles::Role;
 use crate::simd::{simd, widest};
 use crate::tune;
@@ -35,7 +35,8 @@ pub(super) enum Wish {
 pub(super) struct Row<'a> {
     pub wishes: &'a [Wish],
     pub aims: &'a [Aim],
-    pub echoes: &'a [u16],
+    /// One for every second pixel.
+    pub echoes: &'a [u32],
     /// Where its first pixel lies in the stream.
     pub position: usize,
 }
@@ -55,26 +56,15 @@ pub(super) struct Trellis<'a> {
 
 impl<'a> Trellis<'a> {
     pub fn new(palette: &'a Palette, rates: &'a Rates, width: usize, height: usize) -> Self {
-        let stride = width as u32 + 1;
-        let above = [
-            stride,
-            stride - 1,
-            stride + 1,
-            stride - 2,
-            stride + 2,
-            2 * stride,
-            2 * stride - 1,
-            2 * stride + 1,
-        ];
         Self {
             palette,
             rates,
             runs: Runs::CLOSED,
-            open_copies: [0; 2].map(|_| Copies::new(above, rates)),
+            open_copies: [0; 2].map(|_| Copies::above(width as u32 + 1, rates)),
             steps: vec![Step { token: Token::Literal(0), start: 0 }; width],
             stream: vec![0; (width + 1) * height],
             literals: [0.0; MAX_ENTRIES],
-            copies: CopyCounts::default(),
+            copies: [0.0; _],
         }
     }
 
@@ -117,11 +107,11 @@ impl<'a> Trellis<'a> {
                     self.literals[usize::from(index)] += new;
                     self.copies[0] += if matches!(token, Token::Run(_)) { new } else { 0.0 };
                 }
-                Token::Copy { distance } => {
+                Token::Copy { distance, code } => {
                     written.for_each(|position| {
                         self.stream[position] = self.stream[position - distance as usize]
                     });
-                    self.copies[distance_code(distance)] += new;
+                    self.copies[usize::from(code)] += new;
                 }
             }
         }
@@ -139,7 +129,7 @@ fn search<S: Simd>(
     if columns.is_empty() {
         return;
     }
-    let (octets, rates) = (&trellis.palette.octets[..], trellis.rates);
+    let (palette, rates) = (trellis.palette, trellis.rates);
     trellis.runs.restart(after_run, columns.start as u32);
     trellis.open_copies.iter_mut().for_each(Copies::restart);
     // A longer copy costs a little more.
@@ -151,44 +141,26 @@ fn search<S: Simd>(
         let plain = match row.wishes[x] {
             Wish::Free(Role::Opaque) => {
                 let aim = row.aims[x].over_any_backdrop();
-                runs.advance(
-                    simd,
-                    at,
-                    rates,
-                    octets,
-                    #[inline(always)]
-                    |_, octet| octet.costs::<S, 3>(simd, &aim, Role::Opaque),
-                )
+                let near = palette.in_reach::<S, 3>(simd, &aim, Role::Opaque);
+                runs.advance(simd, at, rates, near, #[inline(always)] |octet| palette.octets[octet].costs::<S, 3>(simd, &aim, Role::Opaque))
             }
             Wish::Free(role) => {
                 let aim = row.aims[x];
-                runs.advance(
-                    simd,
-                    at,
-                    rates,
-                    octets,
-                    #[inline(always)]
-                    |_, octet| octet.costs::<S, 7>(simd, &aim, role),
-                )
+                let near = palette.in_reach::<S, 4>(simd, &aim, role);
+                runs.advance(simd, at, rates, near, #[inline(always)] |octet| palette.octets[octet].costs::<S, 7>(simd, &aim, role))
             }
             Wish::Entry(index) => {
-                let (closed, index) = (f32x8::splat(simd, NEVER), usize::from(index));
-                let open = f32x8::from_fn(simd, |lane| if lane == index % 8 { 0.0 } else { NEVER });
-                runs.advance(
-                    simd,
-                    at,
-                    rates,
-                    octets,
-                    #[inline(always)]
-                    |group, _| if group == index / 8 { open } else { closed },
-                )
+                let only = f32x8::from_fn(simd, |lane| if lane == usize::from(index % 8) { 0.0 } else { NEVER });
+                runs.advance(simd, at, rates, 1 << (index / 8), #[inline(always)] |_| only)
             }
         };
 
-        trellis.open_copies[1].admit(simd, u32::from(row.echoes[x]), rates);
+        if x % 2 == 0 {
+            trellis.open_copies[1].admit(simd, row.echoes[x / 2], rates);
+        }
         let mut cheapest = Cheapest::new(simd);
-        for copies in &mut trellis.open_copies {
-            cheapest.offer(copies.advance(
+        for (group, copies) in trellis.open_copies.iter_mut().enumerate() {
+            cheapest.offer(group, copies.advance(
                 simd,
                 at,
                 &trellis.stream[..row.position + settled],

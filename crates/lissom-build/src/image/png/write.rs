@@ -17,7 +17,7 @@ fn thorough() -> Options {
 fn with_filter(filter: FilterStrategy) -> Options {
     Options {
         filters: indexset! {filter},
-        deflater: Deflater::Libdeflater { compression: 11 },
+        deflater: Deflater::Libdeflater { compression: crate::tune!("level", 11.0) as u8 },
         palette_reduction: false,
         fast_evaluation: false,
         ..thorough()
