@@ -32,6 +32,18 @@ export function readJson(folder, name) {
   return JSON.parse(fs.readFileSync(path.join(folder, name), "utf8"));
 }
 
+/** Does a loader's work: makes each file of a target's output answer to its logical path. */
+export function restoreLogicalPaths(out) {
+  const { files, images, textures } = readJson(out, "lissom-manifest.json");
+  const pages = Object.entries(images).map(([name, image]) => [
+    name,
+    textures[image.texture].plain,
+  ]);
+  for (const [name, { file }] of [...Object.entries(files), ...pages]) {
+    fs.copyFileSync(path.join(out, file), path.join(out, name));
+  }
+}
+
 /** Opens an empty page beside the files of `folder`, with an engine's script loaded. */
 export async function openEngine(test, browser, folder, script) {
   const server = http.createServer((request, response) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { launchBrowser } from "../report/harness.mjs";
 import { drawInPhaser, drawInPixi } from "./engines.mjs";
-import { needsLissom, readJson, runLissom } from "./harness.mjs";
+import { needsLissom, readJson, restoreLogicalPaths, runLissom } from "./harness.mjs";
 import { assertSame, noise, picture, pixelOf, toPng, withMargins } from "./pictures.mjs";
 
 const SPRITES = {
@@ -93,10 +93,10 @@ test(
     const files = {
       "sheet.png": toPng(page),
       "sheet.json": JSON.stringify({ frames, meta: { image: "sheet.png", scale: "1" } }),
-      "lissom.toml":
-        '[[rule]]\nmatch = "sheet.*"\nscale = 0.5\nlossless = true\nkeep_path = true\n',
+      "lissom.toml": '[[rule]]\nmatch = "sheet.png"\nscale = 0.5\nlossless = true\n',
     };
     const out = runLissom(t, files, "build", "--target", "web");
+    restoreLogicalPaths(out);
     assert.equal(readJson(out, "sheet.json").meta.scale, "0.5");
 
     const drawn = await drawInPixi(t, browser, out, "sheet.json", ["upright", "turned"]);
