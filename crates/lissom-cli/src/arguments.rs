@@ -130,7 +130,7 @@ pub struct Atlas {
     /// Pixels by which each sprite's edge is continued [default: 1]
     #[arg(long, value_name = "N")]
     extrude: Option<u8>,
-    /// Allow sprites to be turned
+    /// Allow sprites to be turned. Not for Phaser, which draws them wrongly
     #[arg(long)]
     rotate: bool,
     /// Keep transparent borders

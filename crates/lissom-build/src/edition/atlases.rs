@@ -77,7 +77,7 @@ pub(super) fn pack<'a>(
     }
 
     let lay_out = |group: &Group| LayOut {
-        sprites: group.members.iter().map(|member| member.measured.sprite.clone()).collect(),
+        sprites: group.members.iter().map(|member| member.measured.sprite).collect(),
         options: group.options,
     };
     let layouts =

@@ -84,21 +84,24 @@ impl Palette {
         Self { entries, looks, octets, boxes }
     }
 
-    /// A bit for each octet that is not much further from an aim than the nearest. A pixel that
+    /// A bit for each octet that may hold an entry not much dearer than the best. A pixel that
     /// far off costs more than ending a run or a copy and starting another.
     #[inline(always)]
-    pub fn in_reach<S: Simd, const LANES: usize>(&self, simd: S, aim: &Aim, role: Role) -> u32 {
+    pub fn in_reach<S: Simd, const SCORED: usize, const LANES: usize>(&self, simd: S, aim: &Aim, role: Role) -> u32 {
         let mut distances = [f32x8::splat(simd, NEVER); MAX_ENTRIES / 64];
         for (distance, boxes) in distances.iter_mut().zip(&self.boxes[..self.entries.len().div_ceil(64)]) {
             *distance = f32x8::load_array_ref(simd, &boxes.barred[role as usize % 3]);
-            for lane in 0..LANES {
+            for lane in 0..SCORED {
                 let (low, high) = (f32x8::load_array_ref(simd, &boxes.low[lane]), f32x8::load_array_ref(simd, &boxes.high[lane]));
                 let gap = low.max(high.min(aim.look[lane])) - aim.look[lane];
                 *distance = (gap * gap).mul_add(aim.weight[lane], *distance);
             }
         }
-        let nearest = distances[0].min(distances[1]).min(distances[2].min(distances[3])).reduce_min();
-        let limit = 2.0 * nearest + crate::tune!("reach", 16.0);
+        let mut nearest = Cheapest::new(simd);
+        for (group, distances) in distances.into_iter().enumerate() {
+            nearest.offer(group, distances);
+        }
+        let limit = self.octets[nearest.best().1].costs::<S, LANES>(simd, aim, role).reduce_min() + crate::tune!("reach", 16.0);
         let bits = |group: usize| (distances[group].simd_le(limit).to_bitmask() as u32) << (8 * group);
         bits(0) | bits(1) | bits(2) | bits(3)
     }

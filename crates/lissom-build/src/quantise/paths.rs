@@ -4,7 +4,9 @@
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-use super::palette::{Cheapest, MAX_ENTRIES, NEVER};
+use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette};
+use super::look::Aim;
+use super::roles::Role;
 use super::rates::{Rates, distance_code};
 
 #[derive(Clone, Copy)]
@@ -85,6 +87,13 @@ impl Runs {
             self.errors.as_chunks_mut().0[octet] = [NEVER; 8];
         }
         self.in_reach = octets;
+    }
+
+    /// [`Self::advance`] for a free pixel, whose aim matters in `LANES` lanes, `SCORED` of them scored.
+    #[inline(always)]
+    pub fn advance_free<S: Simd, const SCORED: usize, const LANES: usize>(&mut self, simd: S, at: Place, rates: &Rates, palette: &Palette, aim: &Aim, role: Role) -> (f32, Step) {
+        let octets = palette.in_reach::<S, SCORED, LANES>(simd, aim, role);
+        self.advance(simd, at, rates, octets, #[inline(always)] |octet| palette.octets[octet].costs::<S, LANES>(simd, aim, role))
     }
 
     /// The cheapest literal or run of the given octets that ends at this pixel.

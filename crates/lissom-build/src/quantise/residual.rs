@@ -17,15 +17,13 @@ use crate::tune;
 
 pub(super) struct Rounder<'a> {
     task: &'a Task<'a>,
-    /// What each difference cost in the pass before.
+    /// What each difference costs, by how often it has been used so far.
     bits: [f32; 256],
 }
 
 impl<'a> Rounder<'a> {
     pub fn new(task: &'a Task) -> Self {
-        let usual =
-            |difference: usize| 1.0 + 1.5 * f32::from((difference as i8).unsigned_abs()).ln_1p();
-        Self { task, bits: std::array::from_fn(usual) }
+        Self { task, bits: [0.0; 256] }
     }
 
     #[inline(always)]
@@ -86,10 +84,12 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
     let task = rounder.task;
     let mut picture = task.judge.source.clone();
     let mut dither = Dither::new(picture.width);
-    let mut counts = [1u32; 256];
+    let mut counts: [f32; 256] = std::array::from_fn(|difference| 30.0 / (1.0 + f32::from((difference as i8).unsigned_abs())));
     let channels = if picture.is_opaque_in(picture.rect()) { 3 } else { 4 };
     let mut above = vec![[0u8; 4]; picture.width];
     for y in 0..picture.height {
+        let total: f32 = counts.iter().sum();
+        rounder.bits = counts.map(|count| (total / count).log2().min(15.0) * tune!("rbits", 1.0));
         dither.start_row(task, prices, y);
         let mut left = [0u8; 4];
         for (x, (pixel, &role)) in
@@ -101,7 +101,7 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
                 *pixel = rounder.round(*pixel, role, &dither.aims[x], predicted);
                 dither.settle(x, &task.eye.look(*pixel));
                 (0..channels).for_each(|channel| {
-                    counts[usize::from(pixel[channel].wrapping_sub(predicted[channel]))] += 1
+                    counts[usize::from(pixel[channel].wrapping_sub(predicted[channel]))] += 1.0
                 });
             } else if role == Role::Hidden && !task.judge.alpha.blends()[0].shows([1, 1, 1, 0]) {
                 *pixel = [predicted[0], predicted[1], predicted[2], 0];
@@ -109,7 +109,5 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
             (left, above[x]) = (*pixel, *pixel);
         }
     }
-    let total = counts.iter().sum::<u32>() as f32;
-    rounder.bits = counts.map(|count| (total / count as f32).log2().min(15.0));
     picture
 }

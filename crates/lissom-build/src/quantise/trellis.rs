@@ -139,16 +139,8 @@ fn search<S: Simd>(
     for x in columns.clone() {
         let (at, runs) = (Place { column: x as u32, carried_bits }, &mut trellis.runs);
         let plain = match row.wishes[x] {
-            Wish::Free(Role::Opaque) => {
-                let aim = row.aims[x].over_any_backdrop();
-                let near = palette.in_reach::<S, 3>(simd, &aim, Role::Opaque);
-                runs.advance(simd, at, rates, near, #[inline(always)] |octet| palette.octets[octet].costs::<S, 3>(simd, &aim, Role::Opaque))
-            }
-            Wish::Free(role) => {
-                let aim = row.aims[x];
-                let near = palette.in_reach::<S, 4>(simd, &aim, role);
-                runs.advance(simd, at, rates, near, #[inline(always)] |octet| palette.octets[octet].costs::<S, 7>(simd, &aim, role))
-            }
+            Wish::Free(Role::Opaque) => runs.advance_free::<S, 3, 3>(simd, at, rates, palette, &row.aims[x].over_any_backdrop(), Role::Opaque),
+            Wish::Free(role) => runs.advance_free::<S, 4, 7>(simd, at, rates, palette, &row.aims[x], role),
             Wish::Entry(index) => {
                 let only = f32x8::from_fn(simd, |lane| if lane == usize::from(index % 8) { 0.0 } else { NEVER });
                 runs.advance(simd, at, rates, 1 << (index / 8), #[inline(always)] |_| only)

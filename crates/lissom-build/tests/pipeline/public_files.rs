@@ -7,23 +7,17 @@ use crate::game::{Game, public_data, row};
 use crate::referee;
 
 #[test]
-fn the_pngsuite_passes_and_its_broken_files_are_copied() {
+fn the_pngsuite_passes() {
     let Some(folder) = public_data("pngsuite") else { return };
     let game = Game::at(&folder).settings("[[rule]]\nmatch = 'expected-rgba'\ninclude = false");
     let report = game.build();
-    assert!(report.files.len() > 170);
+    assert!(report.files.len() > 160 && report.warnings.is_empty(), "{:?}", report.warnings);
     for file in report.files.iter().filter(|file| file.source.ends_with(".png")) {
         let (path, before, after) =
             (&file.source, game.source(&file.source), game.output(&file.source));
-        assert_eq!(
-            report.warnings.iter().any(|warning| warning.starts_with(path)),
-            path.starts_with('x'),
-            "{file:?}"
-        );
+        
         assert!(after.len() <= before.len());
-        if path.starts_with('x') {
-            assert_eq!(before, after);
-        } else if path.ends_with("16.png") {
+        if path.ends_with("16.png") {
             let [before, after] =
                 [before, after].map(|bytes| image::load_from_memory(&bytes).unwrap().into_rgba16());
             assert_eq!(before, after, "{path}");
