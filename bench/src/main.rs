@@ -8,6 +8,7 @@ mod lissom;
 mod packing;
 mod pngquant;
 mod referee;
+mod render;
 mod shrink;
 mod targets;
 
@@ -32,6 +33,7 @@ struct Arguments {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Name {
     Astc,
+    Render,
     Shrink,
     Targets,
 }
@@ -41,6 +43,7 @@ fn main() -> anyhow::Result<()> {
     let figures = match arguments.name {
         Name::Astc => astc::run(&arguments),
         Name::Targets => targets::run(&arguments),
+        Name::Render => render::run(&arguments),
         Name::Shrink => shrink::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())

@@ -21,13 +21,13 @@ export function assemble(report) {
     .replace("/*REPORT*/", () => JSON.stringify(report).replaceAll("<", "\\u003c"));
 }
 
-export function launchBrowser() {
+export function launchBrowser(graphics = ["--disable-gpu"]) {
   const onPath = process.env.PATH.split(path.delimiter)
     .flatMap((folder) => BROWSER_NAMES.map((name) => path.join(folder, name)))
     .find((file) => fs.existsSync(file));
   const executablePath = process.env.CHROMIUM || onPath;
   assert(executablePath, "Chromium is not on PATH. Install it, or set CHROMIUM to its full path.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: [...graphics, "--disable-quic"] });
 }
 
 /** Opens a report for one test, which fails if the page logs an error or uses the network. */

@@ -21,7 +21,12 @@ fn main() -> Result<()> {
 }
 
 fn bench(arguments: &[String]) -> Result<()> {
-    setup::debian(&[("pngquant", "pngquant")])?;
+    if arguments.iter().any(|argument| argument == "render") {
+        setup::chromium()?;
+        npm::pack()?;
+    } else {
+        setup::debian(&[("pngquant", "pngquant")])?;
+    }
     setup::node_modules()?;
     run(&mut cargo("build --release --package lissom-cli --package lissom-bench"))?;
     // Inputs are named from where the user stands.

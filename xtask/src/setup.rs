@@ -11,6 +11,10 @@ pub fn debian(programs: &[(&str, &str)]) -> Result<()> {
         .filter(|(program, _)| !is_installed(program))
         .map(|(_, package)| *package)
         .collect();
+    install(&missing)
+}
+
+fn install(missing: &[&str]) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
@@ -21,6 +25,29 @@ pub fn debian(programs: &[(&str, &str)]) -> Result<()> {
     run(command(&format!("{apt} install -qq --yes --no-install-recommends"))
         .args(missing)
         .env("DEBIAN_FRONTEND", "noninteractive"))
+}
+
+pub fn chromium() -> Result<()> {
+    if std::env::var_os("CHROMIUM").is_some() {
+        Ok(())
+    } else {
+        debian(&[("chromium", "chromium")])
+    }
+}
+
+/// Mesa's EGL and llvmpipe, on systems that can be asked whether they have them.
+pub fn software_gl() -> Result<()> {
+    let is_missing = |package: &&str| {
+        let status =
+            command("dpkg-query --show --showformat ${db:Status-Status}").arg(package).output();
+        status.is_ok_and(|output| !output.stdout.starts_with(b"installed"))
+    };
+    install(
+        &["libegl1", "libegl-mesa0", "libgl1-mesa-dri"]
+            .into_iter()
+            .filter(is_missing)
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub fn rust_components() -> Result<()> {

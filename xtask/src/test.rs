@@ -2,21 +2,22 @@
 
 use anyhow::Result;
 
-use crate::setup;
 use crate::shell::{cargo, command, run, target};
+use crate::{npm, setup};
 
 pub fn all() -> Result<()> {
     setup::rust_components()?;
     setup::cargo_deny()?;
     setup::node_modules()?;
-    if std::env::var_os("CHROMIUM").is_none() {
-        setup::debian(&[("chromium", "chromium")])?;
-    }
+    setup::chromium()?;
+    setup::software_gl()?;
 
     run(&mut cargo("fmt --all --check"))?;
+    // The package's TypeScript is checked against the glue that this generates.
+    npm::pack()?;
     run(&mut command("npm run --silent check"))?;
     run(&mut command("cargo-deny --log-level error check licenses"))?;
-    run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
+    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("test --locked --workspace"))?;
     browser()
 }

@@ -29,7 +29,10 @@ pub fn build(out: &Path) -> Result<()> {
             .env("RUSTC", &rustc)
             .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f")))?;
         let compiled = built.join(TARGET).join("wasm/lissom_web.wasm");
-        run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(module))?;
+        run(Command::new(target().join("chore/lissom-bindgen"))
+            .arg(compiled)
+            .arg(out)
+            .arg(module))?;
 
         let file = out.join(format!("{module}.wasm"));
         let rewrite = |passes: &str| {

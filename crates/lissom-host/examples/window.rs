@@ -18,7 +18,8 @@ impl Ring {
     fn new(scene: &mut Scene, picture: &str, frames: u64) -> Result<Self, Error> {
         let image = scene.art_mut().add_image(disk::read_image(picture)?, Default::default())?;
         let scale = Vec2::splat(64.0 / scene.art().size(image)?.max_element());
-        let layer = scene.add_layer("ring", LayerOptions { order: Order::Y, ..Default::default() })?;
+        let layer =
+            scene.add_layer("ring", LayerOptions { order: Order::Y, ..Default::default() })?;
         let group = scene.add_group(Group::default())?;
         for step in 0..24 {
             let position = Vec2::from_angle(step as f32 * std::f32::consts::TAU / 24.0) * 220.0;
@@ -43,7 +44,8 @@ impl Game for Ring {
     fn event(&mut self, scene: &mut Scene, event: &WindowEvent) -> Result<(), Error> {
         match *event {
             WindowEvent::CursorMoved { position, .. } => {
-                let pointer = Vec2::new(position.x as f32, position.y as f32) / scene.camera().pixel_ratio();
+                let pointer =
+                    Vec2::new(position.x as f32, position.y as f32) / scene.camera().pixel_ratio();
                 let last = std::mem::replace(&mut self.pointer, pointer);
                 if self.dragging {
                     scene.camera_mut().pan(pointer - last)?;

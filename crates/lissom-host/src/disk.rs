@@ -27,7 +27,8 @@ impl Folder {
         let root = root.into();
         let path = root.join(manifest::FILE_NAME);
         let manifest = Manifest::from_json(&std::fs::read(&path).map_err(blame(&path))?);
-        let assets = Assets::new(manifest.map_err(blame(&path))?, art, filter).map_err(blame(&path))?;
+        let assets =
+            Assets::new(manifest.map_err(blame(&path))?, art, filter).map_err(blame(&path))?;
         Ok(Self { root, assets })
     }
 
@@ -63,7 +64,10 @@ impl Folder {
 }
 
 fn load(path: &Path, premultiplied: bool, request: Request, art: &mut Art) -> Result<(), Error> {
-    let read_astc = || Pixels::from_astc(std::fs::read(path).map_err(blame(path))?, premultiplied).map_err(blame(path));
+    let read_astc = || {
+        Pixels::from_astc(std::fs::read(path).map_err(blame(path))?, premultiplied)
+            .map_err(blame(path))
+    };
     let pixels = match request.variant {
         Variant::Plain => read_plain(path, premultiplied)?,
         #[cfg(feature = "astc-decoder")]

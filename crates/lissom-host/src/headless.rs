@@ -29,7 +29,9 @@ impl Headless {
     pub fn new(size_px: [u32; 2]) -> Result<Self, Error> {
         let canvas = Canvas::new(size_px)?;
         canvas.make_current()?;
-        let address = |name: &str| canvas.egl.get_proc_address(name).map_or(std::ptr::null(), |call| call as _);
+        let address = |name: &str| {
+            canvas.egl.get_proc_address(name).map_or(std::ptr::null(), |call| call as _)
+        };
         // SAFETY: the context is current, and every method makes it so again.
         let renderer = unsafe { Renderer::new(glow::Context::from_loader_function(address))? };
         Ok(Self { renderer, canvas })
@@ -73,8 +75,14 @@ impl Canvas {
         // A driver's threads outlive its contexts, so the library must never be unloaded.
         let egl = &*Box::leak(Box::new(egl));
         // SAFETY: this platform takes no native display.
-        let display = unsafe { egl.get_platform_display(PLATFORM_SURFACELESS_MESA, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) }
-            .map_err(Error::gpu)?;
+        let display = unsafe {
+            egl.get_platform_display(
+                PLATFORM_SURFACELESS_MESA,
+                egl::DEFAULT_DISPLAY,
+                &[egl::ATTRIB_NONE],
+            )
+        }
+        .map_err(Error::gpu)?;
         egl.initialize(display).map_err(Error::gpu)?;
         let wanted = [
             [egl::SURFACE_TYPE, egl::PBUFFER_BIT],
@@ -94,7 +102,9 @@ impl Canvas {
 
     fn make_current(&self) -> Result<(), Error> {
         let surface = Some(self.surface);
-        self.egl.make_current(self.display, surface, surface, Some(self.context)).map_err(Error::gpu)
+        self.egl
+            .make_current(self.display, surface, surface, Some(self.context))
+            .map_err(Error::gpu)
     }
 }
 

@@ -43,7 +43,9 @@ pub fn run<G: Game>(
     size: [u32; 2],
     start: impl FnOnce(&mut Scene) -> Result<G, Error>,
 ) -> Result<(), Error> {
-    let attributes = Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size[0], size[1]));
+    let attributes = Window::default_attributes()
+        .with_title(title)
+        .with_inner_size(LogicalSize::new(size[0], size[1]));
     let mut app = App { attributes, start: Some(start), running: None, outcome: Ok(()) };
     EventLoop::new().map_err(Error::gpu)?.run_app(&mut app).map_err(Error::gpu)?;
     app.outcome
@@ -74,8 +76,10 @@ struct Gpu {
 
 impl Gpu {
     fn new(window: &Window, config: &Config) -> Result<Self, Error> {
-        let (display, handle) = (config.display(), window.window_handle().map_err(Error::gpu)?.as_raw());
-        let attributes = |api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle));
+        let (display, handle) =
+            (config.display(), window.window_handle().map_err(Error::gpu)?.as_raw());
+        let attributes =
+            |api| ContextAttributesBuilder::new().with_context_api(api).build(Some(handle));
         let surface = window.build_surface_attributes(Default::default()).map_err(Error::gpu)?;
         // SAFETY: the window outlives the context, which stays current on this one thread.
         unsafe {
@@ -87,7 +91,8 @@ impl Gpu {
                 .map_err(Error::gpu)?;
             // A driver that cannot wait for the display just runs faster.
             let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
-            let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
+            let gl =
+                glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
             Ok(Self { renderer: Renderer::new(gl)?, surface, context })
         }
     }
@@ -139,7 +144,9 @@ impl<G: Game> Running<G> {
         gpu.renderer.draw(&self.scene.draw())?;
         match gpu.surface.swap_buffers(&gpu.context) {
             Ok(()) => self.gpu = Some(gpu),
-            Err(error) if error.error_kind() == glutin::error::ErrorKind::ContextLost => self.scene.context_lost(),
+            Err(error) if error.error_kind() == glutin::error::ErrorKind::ContextLost => {
+                self.scene.context_lost()
+            }
             Err(error) => return Err(Error::gpu(error)),
         }
         self.window.request_redraw();

@@ -74,12 +74,14 @@ impl Grid {
     pub fn query(&self, view: Rect, visit: &mut dyn FnMut(u32)) {
         let mut cells_left = 4 * self.links.len() as u64;
         for level in (0..LEVELS as u32).filter(|&level| self.items_by_level[level as usize] > 0) {
-            let (first, last) = (self.cell_at(view.min, level, -0.5), self.cell_at(view.max, level, 0.5));
+            let (first, last) =
+                (self.cell_at(view.min, level, -0.5), self.cell_at(view.max, level, 0.5));
             let span = |first: i32, last: i32| u64::from(first.abs_diff(last)) + 1;
             let cells = span(first.column, last.column).saturating_mul(span(first.row, last.row));
             if cells > cells_left {
                 // The view is so wide that it is quicker to go through the items than the cells.
-                let left = |item: &u32| (level..NONE).contains(&self.links[*item as usize].cell.level);
+                let left =
+                    |item: &u32| (level..NONE).contains(&self.links[*item as usize].cell.level);
                 return (0..self.links.len() as u32).filter(left).for_each(visit);
             }
             cells_left -= cells;

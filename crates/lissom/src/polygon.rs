@@ -20,7 +20,8 @@ pub fn contains(polygon: &[Vec2], point: Vec2) -> bool {
     let mut inside = false;
     for &corner in polygon {
         // Taking each edge downwards makes the two trips along a shared one cancel exactly.
-        let (top, bottom) = if previous.y < corner.y { (previous, corner) } else { (corner, previous) };
+        let (top, bottom) =
+            if previous.y < corner.y { (previous, corner) } else { (corner, previous) };
         let level = top.y <= point.y && point.y < bottom.y;
         inside ^= level && (bottom - top).perp_dot(point - top) > 0.0;
         previous = corner;

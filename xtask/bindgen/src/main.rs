@@ -46,7 +46,8 @@ fn main() -> Result<()> {
 }
 
 fn drop_exported_globals(module: &mut Module) {
-    let globals = module.exports.iter().filter(|export| matches!(export.item, ExportItem::Global(_)));
+    let globals =
+        module.exports.iter().filter(|export| matches!(export.item, ExportItem::Global(_)));
     for global in globals.map(|export| export.id()).collect::<Vec<_>>() {
         module.exports.delete(global);
     }

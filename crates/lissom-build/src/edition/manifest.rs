@@ -146,10 +146,15 @@ impl Assembly {
         let (paths, jobs): (Vec<_>, Vec<_>) = files
             .iter()
             .filter(|(_, treatment)| treatment.hit_polygon || treatment.outline)
-            .filter(|(asset, _)| images.get(&asset.path).is_some_and(|image| image.nine_slice.is_none()))
+            .filter(|(asset, _)| {
+                images.get(&asset.path).is_some_and(|image| image.nine_slice.is_none())
+            })
             .map(|&(asset, treatment)| {
                 let input = ImageInput::shown(asset, treatment, treatment.scale);
-                (&asset.path, Trace { input, hit: treatment.hit_polygon, outline: treatment.outline })
+                (
+                    &asset.path,
+                    Trace { input, hit: treatment.hit_polygon, outline: treatment.outline },
+                )
             })
             .unzip();
         for (path, result) in paths.into_iter().zip(workshop.run("Tracing", &jobs)?) {

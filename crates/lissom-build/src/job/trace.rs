@@ -34,7 +34,9 @@ impl Job for Trace<'_> {
         let size_px = [image.picture.width, image.picture.height];
         let logical = |polygon: Vec<Point>| {
             let scale = |axis: usize| f64::from(image.logical_size[axis]) / size_px[axis] as f64;
-            let corner = |at: Point| [0, 1].map(|axis| ((at[axis] * scale(axis) * STEPS).round() / STEPS) as f32);
+            let corner = |at: Point| {
+                [0, 1].map(|axis| ((at[axis] * scale(axis) * STEPS).round() / STEPS) as f32)
+            };
             (!polygon.is_empty()).then(|| polygon.into_iter().map(corner).collect())
         };
         let hit = self.hit.then(|| shape::hit_polygon(&image.picture, HIT_TOLERANCE_PX));

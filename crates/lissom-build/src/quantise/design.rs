@@ -38,7 +38,10 @@ pub(super) fn pick_samples(task: &Task) -> Vec<(u32, f32)> {
     let mut counts = vec![0u32; 1 << 13];
     free().for_each(|index| counts[bin(index)] += 1);
     let total: u32 = counts.iter().sum();
-    let stride = ((total / tune!("samples", 12000.0) as u32).clamp(2, tune!("maxstride", 30.0) as u32)).max(total / 100_000) | 1;
+    let stride = ((total / tune!("samples", 12000.0) as u32)
+        .clamp(2, tune!("maxstride", 30.0) as u32))
+    .max(total / 100_000)
+        | 1;
 
     let mut countdown = vec![0u32; counts.len()];
     let pick = |index: usize| {
@@ -177,7 +180,8 @@ fn assign<S: Simd>(simd: S, palette: &Palette, samples: &[Sample]) -> Vec<(Centr
     let mut served = vec![(Centroid::default(), 0.0); palette.entries.len()];
     for sample in samples {
         let mut cheapest = Cheapest::new(simd);
-        for (group, (octet, bits)) in palette.octets.iter().zip(bits.as_chunks::<8>().0).enumerate() {
+        for (group, (octet, bits)) in palette.octets.iter().zip(bits.as_chunks::<8>().0).enumerate()
+        {
             let costs = octet.costs::<S, 7>(simd, &sample.aim, sample.role);
             cheapest.offer(group, f32x8::load_array_ref(simd, bits).mul_add(sample.count, costs));
         }

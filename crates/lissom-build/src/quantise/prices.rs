@@ -49,7 +49,8 @@ impl Prices {
     pub fn new(judge: &Judge, floor: Floor) -> Self {
         let (width, height) =
             (judge.source.width.div_ceil(CELL), judge.source.height.div_ceil(CELL));
-        let mut cells = Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
+        let mut cells =
+            Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
         for tile in judge.tiles() {
             for &piece in &tile.pieces {
                 let Some(piece) = piece.within(tile.views[0].crop) else { continue };

@@ -57,7 +57,8 @@ impl Rates {
             *literal_bits = bits(entry.literals + 0.5);
         }
         let copy_bits = std::array::from_fn(|code| {
-            let (length_bits, extra_bits) = (tune!("len", 3.0), (code / 2).saturating_sub(1) as f32);
+            let (length_bits, extra_bits) =
+                (tune!("len", 3.0), (code / 2).saturating_sub(1) as f32);
             // A code that went unused must not look so dear that it is never tried again.
             bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + length_bits
         });

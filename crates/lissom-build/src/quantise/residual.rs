@@ -84,7 +84,9 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
     let task = rounder.task;
     let mut picture = task.judge.source.clone();
     let mut dither = Dither::new(picture.width);
-    let mut counts: [f32; 256] = std::array::from_fn(|difference| 30.0 / (1.0 + f32::from((difference as i8).unsigned_abs())));
+    let mut counts: [f32; 256] = std::array::from_fn(|difference| {
+        30.0 / (1.0 + f32::from((difference as i8).unsigned_abs()))
+    });
     let channels = if picture.is_opaque_in(picture.rect()) { 3 } else { 4 };
     let mut above = vec![[0u8; 4]; picture.width];
     for y in 0..picture.height {

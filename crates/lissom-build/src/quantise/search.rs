@@ -47,7 +47,8 @@ pub(super) fn search<M: Method>(
     // Damage falls about as this power of the gain.
     let slope = tune!("slope", 0.6);
     let allowed = terms::damage(floor.safe_score());
-    let usual = tune!("g0", 1.0) * M::USUAL_GAIN * (terms::damage(80.0) / allowed).powf(1.0 / slope);
+    let usual =
+        tune!("g0", 1.0) * M::USUAL_GAIN * (terms::damage(80.0) / allowed).powf(1.0 / slope);
     let mut gains: Vec<_> =
         judge.tiles().map(|tile| usual * tile.views[0].coverage.powf(tune!("gcov", 0.5))).collect();
     let first_gain = mean_gain(judge, &gains);
@@ -66,7 +67,9 @@ pub(super) fn search<M: Method>(
                 break;
             }
             crate::LOG.with_borrow_mut(|l| *l += &format!("m{}", blemishes.len()));
-            mend(task, &mut picture, &blemishes, |flaw| method.replace(flaw, strictness * floor.window_error));
+            mend(task, &mut picture, &blemishes, |flaw| {
+                method.replace(flaw, strictness * floor.window_error)
+            });
         }
         let finding = judge.examine(&picture, floor);
         crate::LOG.with_borrow_mut(|l| {
@@ -93,7 +96,8 @@ pub(super) fn search<M: Method>(
 
         // Each miss aims further above the floor, so that the search cannot creep up on it for ever.
         misses += u8::from(finding.score < floor.safe_score());
-        let wanted = allowed / (1.0 + tune!("aim0", 0.01) + tune!("aimm", 0.012) * f32::from(misses * misses));
+        let wanted = allowed
+            / (1.0 + tune!("aim0", 0.01) + tune!("aimm", 0.012) * f32::from(misses * misses));
         let slope = if method.is_saturated() { tune!("sslope", 0.5) } else { slope };
         // With many tiles some always miss by chance, so those that pass are soon left alone.
         let lowest_step = if best.is_none() && pass > 2 { 1.0 } else { 0.1 };

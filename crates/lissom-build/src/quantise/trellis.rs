@@ -138,27 +138,49 @@ fn search<S: Simd>(
 
     for x in columns.clone() {
         let (at, runs) = (Place { column: x as u32, carried_bits }, &mut trellis.runs);
-        let plain = match row.wishes[x] {
-            Wish::Free(Role::Opaque) => runs.advance_free::<S, 3, 3>(simd, at, rates, palette, &row.aims[x].over_any_backdrop(), Role::Opaque),
-            Wish::Free(role) => runs.advance_free::<S, 4, 7>(simd, at, rates, palette, &row.aims[x], role),
-            Wish::Entry(index) => {
-                let only = f32x8::from_fn(simd, |lane| if lane == usize::from(index % 8) { 0.0 } else { NEVER });
-                runs.advance(simd, at, rates, 1 << (index / 8), #[inline(always)] |_| only)
-            }
-        };
+        let plain =
+            match row.wishes[x] {
+                Wish::Free(Role::Opaque) => runs.advance_free::<S, 3, 3>(
+                    simd,
+                    at,
+                    rates,
+                    palette,
+                    &row.aims[x].over_any_backdrop(),
+                    Role::Opaque,
+                ),
+                Wish::Free(role) => {
+                    runs.advance_free::<S, 4, 7>(simd, at, rates, palette, &row.aims[x], role)
+                }
+                Wish::Entry(index) => {
+                    let only = f32x8::from_fn(simd, |lane| {
+                        if lane == usize::from(index % 8) { 0.0 } else { NEVER }
+                    });
+                    runs.advance(
+                        simd,
+                        at,
+                        rates,
+                        1 << (index / 8),
+                        #[inline(always)]
+                        |_| only,
+                    )
+                }
+            };
 
         if x % 2 == 0 {
             trellis.open_copies[1].admit(simd, row.echoes[x / 2], rates);
         }
         let mut cheapest = Cheapest::new(simd);
         for (group, copies) in trellis.open_copies.iter_mut().enumerate() {
-            cheapest.offer(group, copies.advance(
-                simd,
-                at,
-                &trellis.stream[..row.position + settled],
-                row.position + x,
-                &runs.errors,
-            ));
+            cheapest.offer(
+                group,
+                copies.advance(
+                    simd,
+                    at,
+                    &trellis.stream[..row.position + settled],
+                    row.position + x,
+                    &runs.errors,
+                ),
+            );
         }
         let (copy_cost, slot) = cheapest.best();
         let copied = (copy_cost, trellis.open_copies[slot / 8 % 2].step(slot));

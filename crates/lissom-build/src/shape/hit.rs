@@ -33,8 +33,11 @@ pub fn hit_polygon(picture: &Picture, tolerance_px: f64) -> Vec<Point> {
 
 /// Every border as a ring of pixel corners that ends where it starts.
 fn trace(picture: &Picture) -> Vec<Vec<Point>> {
-    let threshold = picture.cells.iter().map(|pixel| pixel[3]).max().unwrap_or(0).div_ceil(2).max(1);
-    let is_solid = |x: usize, y: usize| x < picture.width && y < picture.height && picture[(x, y)][3] >= threshold;
+    let threshold =
+        picture.cells.iter().map(|pixel| pixel[3]).max().unwrap_or(0).div_ceil(2).max(1);
+    let is_solid = |x: usize, y: usize| {
+        x < picture.width && y < picture.height && picture[(x, y)][3] >= threshold
+    };
     let mut steps = BTreeSet::new();
     for (x, y) in picture.rect().points().filter(|&(x, y)| is_solid(x, y)) {
         let corners = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]];
@@ -78,7 +81,9 @@ fn thin(path: &[Point], tolerance: f64) -> Vec<Point> {
 
 /// From a point to the line between two others.
 fn distance(point: Point, start: Point, end: Point) -> f64 {
-    let [(x, run_x), (y, run_y)] = [0, 1].map(|axis| (point[axis] - start[axis], end[axis] - start[axis]));
-    let along = ((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y).max(1.0)).clamp(0.0, 1.0);
+    let [(x, run_x), (y, run_y)] =
+        [0, 1].map(|axis| (point[axis] - start[axis], end[axis] - start[axis]));
+    let along =
+        ((x * run_x + y * run_y) / (run_x * run_x + run_y * run_y).max(1.0)).clamp(0.0, 1.0);
     ((x - along * run_x).powi(2) + (y - along * run_y).powi(2)).sqrt()
 }

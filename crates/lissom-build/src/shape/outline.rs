@@ -36,8 +36,12 @@ pub fn outline(picture: &Picture, alpha: AlphaKind) -> Option<Vec<Point>> {
 fn visible_corners(picture: &Picture, alpha: AlphaKind, size: Point) -> Vec<Point> {
     let mut corners = Vec::new();
     for y in 0..picture.height {
-        let (row, shows) = (picture.row(y), |&pixel: &_| alpha.shows(pixel));
-        let (Some(first), Some(last)) = (row.iter().position(shows), row.iter().rposition(shows)) else { continue };
+        let (row, shows) =
+            (picture.row(y), |&pixel: &_| alpha.blends().iter().any(|blend| blend.shows(pixel)));
+        let (Some(first), Some(last)) = (row.iter().position(shows), row.iter().rposition(shows))
+        else {
+            continue;
+        };
         for x in [first as f64 - MARGIN_PX, (last + 1) as f64 + MARGIN_PX] {
             for y in [y as f64 - MARGIN_PX, (y + 1) as f64 + MARGIN_PX] {
                 corners.push([x.clamp(0.0, size[0]), y.clamp(0.0, size[1])]);
@@ -68,7 +72,9 @@ fn hull(mut points: Vec<Point>) -> Option<Vec<Point>> {
 
 fn bounding_box(polygon: &[Point]) -> Vec<Point> {
     let extreme = |pick: fn(f64, f64) -> f64| {
-        polygon.iter().fold(polygon[0], |most, point| [pick(most[0], point[0]), pick(most[1], point[1])])
+        polygon
+            .iter()
+            .fold(polygon[0], |most, point| [pick(most[0], point[0]), pick(most[1], point[1])])
     };
     let (min, max) = (extreme(f64::min), extreme(f64::max));
     vec![min, [max[0], min[1]], max, [min[0], max[1]]]
@@ -78,14 +84,17 @@ fn bounding_box(polygon: &[Point]) -> Vec<Point> {
 fn drop_an_edge(polygon: &mut Vec<Point>, size: Point) -> bool {
     let count = polygon.len();
     let without = |edge: usize| {
-        let [before, start, end, after] = [count - 1, 0, 1, 2].map(|step| polygon[(edge + step) % count]);
+        let [before, start, end, after] =
+            [count - 1, 0, 1, 2].map(|step| polygon[(edge + step) % count]);
         let closing = turn(end, after, before) - turn(end, after, start);
         let along = turn(end, after, start) / closing;
         let meeting = [0, 1].map(|axis| start[axis] + (start[axis] - before[axis]) * along);
         let inside = (0..2).all(|axis| (-1e-9..=size[axis] + 1e-9).contains(&meeting[axis]));
         (closing > 0.0 && inside).then(|| (turn(start, meeting, end), edge, meeting))
     };
-    let Some((_, edge, meeting)) = (0..count).filter_map(without).min_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let Some((_, edge, meeting)) =
+        (0..count).filter_map(without).min_by(|a, b| a.0.total_cmp(&b.0))
+    else {
         return false;
     };
     polygon[edge] = meeting;

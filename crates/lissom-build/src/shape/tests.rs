@@ -8,8 +8,9 @@ use crate::judge::AlphaKind;
 fn blobs(seed: u64) -> Picture {
     let mut rng = fastrand::Rng::with_seed(seed);
     let (width, height) = (rng.usize(1..70), rng.usize(1..70));
-    let discs: Vec<_> =
-        (0..rng.usize(1..7)).map(|_| (rng.usize(..width), rng.usize(..height), rng.usize(1..22))).collect();
+    let discs: Vec<_> = (0..rng.usize(1..7))
+        .map(|_| (rng.usize(..width), rng.usize(..height), rng.usize(1..22)))
+        .collect();
     Picture::from_fn(width, height, |x, y| {
         let covers = |&&(cx, cy, radius): &&(usize, usize, usize)| {
             x.abs_diff(cx).pow(2) + y.abs_diff(cy).pow(2) < radius * radius
@@ -45,7 +46,9 @@ fn an_outline_is_convex_and_covers_all_that_filtering_can_show() {
 
 #[test]
 fn an_outline_halves_a_diamond_and_leaves_full_and_blank_pictures_alone() {
-    let diamond = Picture::from_fn(129, 65, |x, y| [0, 0, 0, u8::from(x.abs_diff(64) + 2 * y.abs_diff(32) < 60)]);
+    let diamond = Picture::from_fn(129, 65, |x, y| {
+        [0, 0, 0, u8::from(x.abs_diff(64) + 2 * y.abs_diff(32) < 60)]
+    });
     assert!(area(&outline(&diamond, AlphaKind::Straight).unwrap()) < 0.52 * 129.0 * 65.0);
     assert_eq!(outline(&Picture::filled(9, 9, [255; 4]), AlphaKind::Straight), None);
     assert_eq!(outline(&Picture::filled(9, 9, [0; 4]), AlphaKind::Straight), None);
@@ -55,11 +58,15 @@ fn an_outline_halves_a_diamond_and_leaves_full_and_blank_pictures_alone() {
 fn a_hit_polygon_is_wrong_only_beside_a_border() {
     for (seed, tolerance) in (0..120).zip([0, 2].into_iter().cycle()) {
         let picture = blobs(seed);
-        let polygon: Vec<_> =
-            hit_polygon(&picture, tolerance as f64).iter().map(|&[x, y]| Vec2::new(x as f32, y as f32)).collect();
-        let is_solid = |x: usize, y: usize| x < picture.width && y < picture.height && picture[(x, y)][3] > 0;
+        let polygon: Vec<_> = hit_polygon(&picture, tolerance as f64)
+            .iter()
+            .map(|&[x, y]| Vec2::new(x as f32, y as f32))
+            .collect();
+        let is_solid =
+            |x: usize, y: usize| x < picture.width && y < picture.height && picture[(x, y)][3] > 0;
         for (x, y) in picture.rect().points() {
-            let near = |at: usize| (-tolerance..=tolerance).map(move |by| at.wrapping_add_signed(by));
+            let near =
+                |at: usize| (-tolerance..=tolerance).map(move |by| at.wrapping_add_signed(by));
             let is_border = near(y).any(|v| near(x).any(|u| is_solid(u, v) != is_solid(x, y)));
             let hit = lissom::polygon::contains(&polygon, Vec2::new(x as f32, y as f32) + 0.5);
             assert!(hit == is_solid(x, y) || is_border, "seed {seed} at {x}, {y}");

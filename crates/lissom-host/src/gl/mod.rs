@@ -13,7 +13,8 @@ use lissom::draw::{DrawList, MAX_UNITS, Pass};
 
 use crate::Error;
 
-const ASTC_EXTENSIONS: [&str; 2] = ["WEBGL_compressed_texture_astc", "GL_KHR_texture_compression_astc_ldr"];
+const ASTC_EXTENSIONS: [&str; 2] =
+    ["WEBGL_compressed_texture_astc", "GL_KHR_texture_compression_astc_ldr"];
 
 /// Draws one scene's lists into a context's default framebuffer. It makes no decisions.
 ///
@@ -46,7 +47,10 @@ impl Renderer {
             Device {
                 texture_units: limit(glow::MAX_TEXTURE_IMAGE_UNITS).clamp(1, MAX_UNITS as u32),
                 max_texture_px: limit(glow::MAX_TEXTURE_SIZE),
-                astc: gl.supported_extensions().iter().any(|name| ASTC_EXTENSIONS.contains(&name.as_str())),
+                astc: gl
+                    .supported_extensions()
+                    .iter()
+                    .any(|name| ASTC_EXTENSIONS.contains(&name.as_str())),
             }
         };
         Ok(Self {
@@ -76,7 +80,9 @@ impl Renderer {
                 self.textures.bind(&self.gl, batch.textures());
                 self.streams.select(&self.gl, batch);
                 // SAFETY: the context is current, and every array that a batch uses reaches its end.
-                unsafe { self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.count as i32) };
+                unsafe {
+                    self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.count as i32)
+                };
             }
         }
         Ok(())
@@ -104,7 +110,17 @@ impl Renderer {
         let mut pixels = vec![[0; 4]; width * height];
         let data = glow::PixelPackData::Slice(Some(pixels.as_flattened_mut()));
         // SAFETY: the context is current, and `pixels` has room for the whole rectangle.
-        unsafe { self.gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, data) };
+        unsafe {
+            self.gl.read_pixels(
+                0,
+                0,
+                width as i32,
+                height as i32,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                data,
+            )
+        };
         pixels.rchunks(width.max(1)).flatten().copied().collect()
     }
 

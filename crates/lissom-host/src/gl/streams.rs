@@ -61,7 +61,9 @@ impl Streams {
             (tints.bytes(), tints.changes()),
             (fades.bytes(), fades.changes()),
         ];
-        for ((stream, attribute), (bytes, changes)) in self.streams.iter_mut().zip(&ATTRIBUTES).zip(arrays) {
+        for ((stream, attribute), (bytes, changes)) in
+            self.streams.iter_mut().zip(&ATTRIBUTES).zip(arrays)
+        {
             let resized = std::mem::replace(&mut stream.capacity_bytes, bytes.len()) != bytes.len();
             // SAFETY: the context is current, and the buffer is as long as `bytes`.
             unsafe {
@@ -72,8 +74,13 @@ impl Streams {
                     gl.buffer_data_size(glow::ARRAY_BUFFER, bytes.len() as i32, glow::DYNAMIC_DRAW);
                 }
                 for change in changes {
-                    let (start, end) = (change.start * attribute.bytes, change.end * attribute.bytes);
-                    gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, start as i32, &bytes[start..end]);
+                    let (start, end) =
+                        (change.start * attribute.bytes, change.end * attribute.bytes);
+                    gl.buffer_sub_data_u8_slice(
+                        glow::ARRAY_BUFFER,
+                        start as i32,
+                        &bytes[start..end],
+                    );
                 }
             }
         }
@@ -97,8 +104,17 @@ impl Streams {
                 gl.enable_vertex_attrib_array(location);
                 gl.bind_buffer(glow::ARRAY_BUFFER, Some(stream.buffer));
                 match kind {
-                    glow::UNSIGNED_INT => gl.vertex_attrib_pointer_i32(location, components, kind, 0, offset),
-                    _ => gl.vertex_attrib_pointer_f32(location, components, kind, kind != glow::FLOAT, 0, offset),
+                    glow::UNSIGNED_INT => {
+                        gl.vertex_attrib_pointer_i32(location, components, kind, 0, offset)
+                    }
+                    _ => gl.vertex_attrib_pointer_f32(
+                        location,
+                        components,
+                        kind,
+                        kind != glow::FLOAT,
+                        0,
+                        offset,
+                    ),
                 }
             }
         }

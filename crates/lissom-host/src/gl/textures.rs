@@ -33,16 +33,29 @@ impl Textures {
             gl.create_framebuffer().map_err(Error::Gpu)?
         };
         let table = create(gl, Filter::Nearest, 1)?;
-        Ok(Self { by_id: Vec::new(), bound: [None; MAX_UNITS], table, table_unit, table_quads: 0, reader })
+        Ok(Self {
+            by_id: Vec::new(),
+            bound: [None; MAX_UNITS],
+            table,
+            table_unit,
+            table_quads: 0,
+            reader,
+        })
     }
 
     pub fn run(&mut self, gl: &Context, commands: &[TextureCommand]) -> Result<(), Error> {
         for command in commands {
             match command {
                 TextureCommand::Create { texture, size_px, filter, pixels } => {
-                    self.replace(gl, *texture, Some(upload(gl, *size_px, *filter, pixels.as_ref())?));
+                    self.replace(
+                        gl,
+                        *texture,
+                        Some(upload(gl, *size_px, *filter, pixels.as_ref())?),
+                    );
                 }
-                TextureCommand::Paste { texture, pixels, patches } => self.paste(gl, *texture, pixels, patches)?,
+                TextureCommand::Paste { texture, pixels, patches } => {
+                    self.paste(gl, *texture, pixels, patches)?
+                }
                 TextureCommand::Delete(texture) => self.replace(gl, *texture, None),
             }
         }
@@ -70,18 +83,31 @@ impl Textures {
     }
 
     /// The copying is done on the GPU, because a browser's pictures are slow to read back.
-    fn paste(&self, gl: &Context, page: TextureId, pixels: &Pixels, patches: &[Patch]) -> Result<(), Error> {
+    fn paste(
+        &self,
+        gl: &Context,
+        page: TextureId,
+        pixels: &Pixels,
+        patches: &[Patch],
+    ) -> Result<(), Error> {
         let source = upload(gl, pixels.size(), Filter::Nearest, Some(pixels))?;
         // SAFETY: the context is current, and the driver checks the rectangles.
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader));
             let attach = |texture| {
-                gl.framebuffer_texture_2d(glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
+                gl.framebuffer_texture_2d(
+                    glow::READ_FRAMEBUFFER,
+                    glow::COLOR_ATTACHMENT0,
+                    TEXTURE_2D,
+                    texture,
+                    0,
+                );
             };
             attach(Some(source));
             gl.bind_texture(TEXTURE_2D, self.get(page));
             for patch in patches {
-                let [[x, y], [to_x, to_y], [width, height]] = [patch.from, patch.to, patch.size].map(signed);
+                let [[x, y], [to_x, to_y], [width, height]] =
+                    [patch.from, patch.to, patch.size].map(signed);
                 gl.copy_tex_sub_image_2d(TEXTURE_2D, 0, to_x, to_y, x, y, width, height);
             }
             attach(None);
@@ -101,10 +127,23 @@ impl Textures {
             while start < change.end {
                 let (row, column) = (start / QUADS_IN_A_ROW, start % QUADS_IN_A_ROW);
                 let count = (change.end - start).min(QUADS_IN_A_ROW - column);
-                let data = PixelUnpackData::Slice(Some(bytemuck::cast_slice(&quads[start..][..count])));
+                let data =
+                    PixelUnpackData::Slice(Some(bytemuck::cast_slice(&quads[start..][..count])));
                 let (x, y, width) = (4 * column as i32, row as i32, 4 * count as i32);
                 // SAFETY: the context is current, and `data` holds `width` texels.
-                unsafe { gl.tex_sub_image_2d(TEXTURE_2D, 0, x, y, width, 1, glow::RGBA, glow::FLOAT, data) };
+                unsafe {
+                    gl.tex_sub_image_2d(
+                        TEXTURE_2D,
+                        0,
+                        x,
+                        y,
+                        width,
+                        1,
+                        glow::RGBA,
+                        glow::FLOAT,
+                        data,
+                    )
+                };
                 start += count;
             }
         }
@@ -171,14 +210,24 @@ fn create(gl: &Context, filter: Filter, levels: usize) -> Result<glow::Texture, 
 fn define(gl: &Context, size_px: [u32; 2], format: u32, kind: u32, bytes: Option<&[u8]>) {
     let ([width, height], data) = (signed(size_px), PixelUnpackData::Slice(bytes));
     // SAFETY: the context is current, and `Pixels` checks that its bytes fill its size.
-    unsafe { gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, kind, data) };
+    unsafe {
+        gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, kind, data)
+    };
 }
 
-fn upload(gl: &Context, size_px: [u32; 2], filter: Filter, pixels: Option<&Pixels>) -> Result<glow::Texture, Error> {
+fn upload(
+    gl: &Context,
+    size_px: [u32; 2],
+    filter: Filter,
+    pixels: Option<&Pixels>,
+) -> Result<glow::Texture, Error> {
     let data = pixels.map(Pixels::data);
-    let levels = if let Some(PixelData::Astc { layout, .. }) = data { layout.levels.len() } else { 1 };
+    let levels =
+        if let Some(PixelData::Astc { layout, .. }) = data { layout.levels.len() } else { 1 };
     let texture = create(gl, filter, levels)?;
-    let define = |bytes| define(gl, pixels.map_or(size_px, Pixels::size), glow::RGBA8, glow::UNSIGNED_BYTE, bytes);
+    let define = |bytes| {
+        define(gl, pixels.map_or(size_px, Pixels::size), glow::RGBA8, glow::UNSIGNED_BYTE, bytes)
+    };
     match data {
         None => define(None),
         Some(PixelData::Rgba(bytes)) => define(Some(bytes)),
@@ -187,10 +236,15 @@ fn upload(gl: &Context, size_px: [u32; 2], filter: Filter, pixels: Option<&Pixel
             // Never the sRGB format: like the other textures, these are blended as they are stored.
             let format = GL_ASTC_4X4 as i32 + layout.block as i32;
             for (level, range) in layout.levels.iter().enumerate() {
-                let ([width, height], blocks) = (signed(layout.level_size(level)), &file[range.clone()]);
+                let ([width, height], blocks) =
+                    (signed(layout.level_size(level)), &file[range.clone()]);
                 let (level, length) = (level as i32, blocks.len() as i32);
                 // SAFETY: the context is current, and the length given is that of `blocks`.
-                unsafe { gl.compressed_tex_image_2d(TEXTURE_2D, level, format, width, height, 0, length, blocks) };
+                unsafe {
+                    gl.compressed_tex_image_2d(
+                        TEXTURE_2D, level, format, width, height, 0, length, blocks,
+                    )
+                };
             }
         }
     }

@@ -42,7 +42,10 @@ fn diamond(width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         let at = Vec2::new(x as f32 / width as f32, y as f32 / height as f32);
         let depth = 0.45 - (at - 0.5).abs().element_sum();
-        image::Rgba([at.x, at.y, 0.5 + (y as f32 / 9.0).sin() / 3.0, depth * 4.0].map(|value| (value * 255.0) as u8))
+        image::Rgba(
+            [at.x, at.y, 0.5 + (y as f32 / 9.0).sin() / 3.0, depth * 4.0]
+                .map(|value| (value * 255.0) as u8),
+        )
     })
 }
 
@@ -51,7 +54,11 @@ fn art() -> [(&'static str, RgbaImage, Sprite); 3] {
     [
         ("moon.png", diamond(90, 70), Sprite::at([0.0, 0.0])),
         ("gem.png", diamond(64, 80), Sprite { flip_x: true, ..Sprite::at([158.0, 36.0]) }),
-        ("pole.png", diamond(48, 1400), Sprite { scale: Vec2::new(1.0, 0.2), rotation: -2.0, ..middle }),
+        (
+            "pole.png",
+            diamond(48, 1400),
+            Sprite { scale: Vec2::new(1.0, 0.2), rotation: -2.0, ..middle },
+        ),
     ]
 }
 
@@ -60,7 +67,8 @@ fn build(scratch: &Path, container: &str) -> Manifest {
     fs::create_dir(&game).unwrap();
     art().iter().for_each(|(path, picture, _)| picture.save(game.join(path)).unwrap());
     let mut request = Request::new(game, scratch.join("out"));
-    request.settings = Settings::parse(&SETTINGS.replace("CONTAINER", container), "lissom.toml").unwrap();
+    request.settings =
+        Settings::parse(&SETTINGS.replace("CONTAINER", container), "lissom.toml").unwrap();
     request.goal = Goal::Game { targets: vec![Target::Mobile], budget_bytes: None };
     request.cache = Some(scratch.join("cache"));
     lissom_build::build(&request, &()).unwrap();
@@ -107,7 +115,10 @@ fn a_build_looks_like_its_source_in_every_variant_and_container() {
         let plain = bytes_with(false);
         assert!(bytes_with(true) * 3 < plain);
 
-        manifest.textures.iter().for_each(|texture| fs::write(out.join(&texture.plain.file), "junk").unwrap());
+        manifest
+            .textures
+            .iter()
+            .for_each(|texture| fs::write(out.join(&texture.plain.file), "junk").unwrap());
         assert_eq!(bytes_with(false), plain, "decoded in software");
 
         fs::remove_dir_all(out.join("files")).unwrap();

@@ -46,7 +46,10 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { pixels: vec![Some(colour(BACKGROUND).xyz()); (SIZE[0] * SIZE[1]) as usize], time_s: 0.0 }
+        Self {
+            pixels: vec![Some(colour(BACKGROUND).xyz()); (SIZE[0] * SIZE[1]) as usize],
+            time_s: 0.0,
+        }
     }
 
     pub fn sprite(&mut self, picture: &RgbaImage, sprite: &Sprite, to_screen: Affine2) {
@@ -54,10 +57,23 @@ impl Canvas {
     }
 
     /// Fills a box of `size` with the picture's pixel that `source` gives for each point of it.
-    pub fn warped(&mut self, picture: &RgbaImage, size: Vec2, sprite: &Sprite, to_screen: Affine2, source: impl Fn(Vec2) -> Vec2) {
-        let flip = Vec2::from([sprite.flip_x, sprite.flip_y].map(|flip| if flip { -1.0 } else { 1.0 }));
-        let placed = Affine2::from_scale_angle_translation(sprite.scale * flip, sprite.rotation, sprite.position);
-        let to_sprite = (to_screen * placed * Affine2::from_translation(-sprite.anchor * size)).inverse();
+    pub fn warped(
+        &mut self,
+        picture: &RgbaImage,
+        size: Vec2,
+        sprite: &Sprite,
+        to_screen: Affine2,
+        source: impl Fn(Vec2) -> Vec2,
+    ) {
+        let flip =
+            Vec2::from([sprite.flip_x, sprite.flip_y].map(|flip| if flip { -1.0 } else { 1.0 }));
+        let placed = Affine2::from_scale_angle_translation(
+            sprite.scale * flip,
+            sprite.rotation,
+            sprite.position,
+        );
+        let to_sprite =
+            (to_screen * placed * Affine2::from_translation(-sprite.anchor * size)).inverse();
         let (ink, opacity) = sprite.fade.map_or((0.0, 1.0), |fade| {
             let done = ((self.time_s - fade.start_s) / fade.length_s).clamp(0.0, 1.0);
             match fade.kind {
@@ -68,7 +84,9 @@ impl Canvas {
             }
         });
         for (index, pixel) in (0..).zip(&mut self.pixels).filter(|_| sprite.visible) {
-            let at = to_sprite.transform_point2(Vec2::new((index % SIZE[0]) as f32, (index / SIZE[0]) as f32) + 0.5);
+            let at = to_sprite.transform_point2(
+                Vec2::new((index % SIZE[0]) as f32, (index / SIZE[0]) as f32) + 0.5,
+            );
             let inside = at.min(size - at).min_element();
             if inside.abs() < 0.02 {
                 *pixel = None;
@@ -76,8 +94,10 @@ impl Canvas {
             if let (Some(under), true) = (pixel, inside > 0.0) {
                 let texel = bilinear(picture, source(at));
                 let light = texel.xyz().dot(Vec3::new(0.299, 0.587, 0.114));
-                let wash = Vec3::new(0.16, 0.17, 0.2) * texel.w + Vec3::new(0.8, 0.77, 0.69) * light;
-                let over = texel.xyz().lerp(wash, ink).extend(texel.w) * colour(sprite.tint) * opacity;
+                let wash =
+                    Vec3::new(0.16, 0.17, 0.2) * texel.w + Vec3::new(0.8, 0.77, 0.69) * light;
+                let over =
+                    texel.xyz().lerp(wash, ink).extend(texel.w) * colour(sprite.tint) * opacity;
                 let covered = if sprite.blend == Blend::Additive { 0.0 } else { over.w };
                 *under = (over.xyz() + *under * (1.0 - covered)).min(Vec3::ONE);
             }
@@ -91,7 +111,10 @@ impl Canvas {
         };
         let errors: Vec<_> = self.pixels.iter().zip(drawn).filter_map(error).collect();
         assert!(errors.len() * 10 > drawn.len() * 9, "too few pixels can be judged");
-        (errors.iter().copied().fold(0.0, f32::max), errors.iter().sum::<f32>() / errors.len() as f32)
+        (
+            errors.iter().copied().fold(0.0, f32::max),
+            errors.iter().sum::<f32>() / errors.len() as f32,
+        )
     }
 
     /// GPUs filter and blend in eight bits, and round corners to a 256th of a pixel.

@@ -79,15 +79,30 @@ pub fn font_pages(source: &str) -> Result<String> {
 impl Stage {
     /// Adds a picture.
     #[wasm_bindgen(js_name = addImage)]
-    pub fn add_image(&mut self, source: Source, pixel_ratio: f32, smooth: bool, atlas: bool) -> Result<f64> {
+    pub fn add_image(
+        &mut self,
+        source: Source,
+        pixel_ratio: f32,
+        smooth: bool,
+        atlas: bool,
+    ) -> Result<f64> {
         let options = ImageOptions { pixel_ratio, filter: filter(smooth), atlas };
         Ok(to_number(self.scene.art_mut().add_image(source.0, options)?))
     }
 
     /// Adds a rectangle of an image.
     #[wasm_bindgen(js_name = addRegion)]
-    pub fn add_region(&mut self, image: f64, x: f32, y: f32, width: f32, height: f32) -> Result<f64> {
-        Ok(to_number(self.scene.art_mut().add_region(handle(image), Rect::new([x, y], [width, height]))?))
+    pub fn add_region(
+        &mut self,
+        image: f64,
+        x: f32,
+        y: f32,
+        width: f32,
+        height: f32,
+    ) -> Result<f64> {
+        Ok(to_number(
+            self.scene.art_mut().add_region(handle(image), Rect::new([x, y], [width, height]))?,
+        ))
     }
 
     /// Removes an image.
@@ -110,14 +125,30 @@ impl Stage {
 
     /// Sets the borders that panels do not stretch.
     #[wasm_bindgen(js_name = setNineSlice)]
-    pub fn set_nine_slice(&mut self, image: f64, left: f32, top: f32, right: f32, bottom: f32) -> Result {
+    pub fn set_nine_slice(
+        &mut self,
+        image: f64,
+        left: f32,
+        top: f32,
+        right: f32,
+        bottom: f32,
+    ) -> Result {
         Ok(self.scene.art_mut().set_nine_slice(handle(image), [left, top, right, bottom])?)
     }
 
     /// Adds a flipbook.
     #[wasm_bindgen(js_name = addFlipbook)]
-    pub fn add_flipbook(&mut self, frames: &[f64], frames_per_second: f32, looping: bool) -> Result<f64> {
-        Ok(to_number(self.scene.art_mut().add_flipbook(&images(frames), frames_per_second, looping)?))
+    pub fn add_flipbook(
+        &mut self,
+        frames: &[f64],
+        frames_per_second: f32,
+        looping: bool,
+    ) -> Result<f64> {
+        Ok(to_number(self.scene.art_mut().add_flipbook(
+            &images(frames),
+            frames_per_second,
+            looping,
+        )?))
     }
 
     /// Removes a flipbook.
@@ -146,13 +177,27 @@ impl Stage {
 
     /// Makes known a texture that can be loaded.
     #[wasm_bindgen(js_name = declareTexture)]
-    pub fn declare_texture(&mut self, width: u32, height: u32, has_astc: bool, smooth: bool) -> u32 {
+    pub fn declare_texture(
+        &mut self,
+        width: u32,
+        height: u32,
+        has_astc: bool,
+        smooth: bool,
+    ) -> u32 {
         self.scene.art_mut().declare_texture([width, height], has_astc, filter(smooth)).0
     }
 
     /// Adds an image in such a texture. A piece is nine numbers: `at`, `from` and `rotated`.
     #[wasm_bindgen(js_name = declareImage)]
-    pub fn declare_image(&mut self, texture: u32, width: f32, height: f32, whole: bool, pieces: &[f32], outline: &[f32]) -> Result<f64> {
+    pub fn declare_image(
+        &mut self,
+        texture: u32,
+        width: f32,
+        height: f32,
+        whole: bool,
+        pieces: &[f32],
+        outline: &[f32],
+    ) -> Result<f64> {
         let piece = |&[x, y, width, height, from @ .., rotated]: &[f32; 9]| manifest::Piece {
             at: [x, y, width, height],
             from: from.map(|pixels| pixels as u32),

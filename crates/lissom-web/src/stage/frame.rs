@@ -35,7 +35,11 @@ impl Stage {
     /// The texture units, the longest side of a texture, and 1 if ASTC is read.
     pub fn device(&self) -> Vec<f64> {
         let device = self.scene.art().device();
-        vec![device.texture_units.into(), device.max_texture_px.into(), u8::from(device.astc).into()]
+        vec![
+            device.texture_units.into(),
+            device.max_texture_px.into(),
+            u8::from(device.astc).into(),
+        ]
     }
 
     /// The last frame's figures. Then for each batch: its quads, its textures, and the layer in
@@ -44,7 +48,12 @@ impl Stage {
         let list = self.scene.last_frame();
         let stats = list.stats;
         let counts = [stats.draw_calls, stats.sprites, stats.quads, stats.textures];
-        let bytes = [stats.uploaded_bytes, stats.texture_bytes, stats.over_budget_bytes, stats.decoded_bytes];
+        let bytes = [
+            stats.uploaded_bytes,
+            stats.texture_bytes,
+            stats.over_budget_bytes,
+            stats.decoded_bytes,
+        ];
         let mut numbers = counts.map(|count| count as f64).to_vec();
         numbers.extend_from_slice(&bytes.map(|bytes| bytes as f64));
         for batch in list.batches.iter().take(stats.draw_calls) {

@@ -47,7 +47,8 @@ fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
     #[cfg(target_arch = "wasm32")]
     let context = glow::Context::from_webgl2_context(gl);
     #[cfg(not(target_arch = "wasm32"))]
-    let context: glow::Context = Err(lissom::Error::Invalid("WebGL needs a browser.")).inspect_err(|_| drop(gl))?;
+    let context: glow::Context =
+        Err(lissom::Error::Invalid("WebGL needs a browser.")).inspect_err(|_| drop(gl))?;
     // SAFETY: a WebGL context is always current, and the package keeps this one to itself.
     Ok(unsafe { Renderer::new(context) }?)
 }

@@ -1,7 +1,9 @@
 //! Layers, groups and sprites.
 
 use lissom::art::Align;
-use lissom::{Blend, Content, Fade, FadeKind, Group, LayerOptions, Mesh, Order, Rgba, Space, Sprite, Vec2};
+use lissom::{
+    Blend, Content, Fade, FadeKind, Group, LayerOptions, Mesh, Order, Rgba, Space, Sprite, Vec2,
+};
 use wasm_bindgen::prelude::*;
 
 use super::{Stage, handle, optional, points, to_number};
@@ -76,11 +78,15 @@ impl<'a> Slot<'a> {
             Self::Colour(colour) if f64::from(value as u32 & 0xFF_FFFF) == value => {
                 *colour = ((value as u32) << 8 | u32::from(colour[3])).to_be_bytes();
             }
-            Self::Colour(_) => return Err(lissom::Error::Invalid("A tint must be 0xRRGGBB.").into()),
+            Self::Colour(_) => {
+                return Err(lissom::Error::Invalid("A tint must be 0xRRGGBB.").into());
+            }
             // Easing curves overshoot, so the ends are not errors.
             Self::Opacity(alpha) if value.is_finite() => *alpha = (value * 255.0 + 0.5) as u8,
             Self::Opacity(_) => return Err(lissom::Error::NotFinite("opacity").into()),
-            Self::Additive(blend) => *blend = if value == 0.0 { Blend::Normal } else { Blend::Additive },
+            Self::Additive(blend) => {
+                *blend = if value == 0.0 { Blend::Normal } else { Blend::Additive }
+            }
         }
         Ok(())
     }
@@ -168,7 +174,11 @@ impl Stage {
 
     /// Removes a sprite or a group.
     pub fn remove(&mut self, node: f64, is_group: bool) -> Result {
-        Ok(if is_group { self.scene.remove_group(handle(node)) } else { self.scene.remove(handle(node)) }?)
+        Ok(if is_group {
+            self.scene.remove_group(handle(node))
+        } else {
+            self.scene.remove(handle(node))
+        }?)
     }
 
     /// Puts a sprite or a group in a group, or in none for zero.
@@ -237,13 +247,21 @@ impl Stage {
     /// Shows text, aligned left, centre or right for 0, 1 or 2.
     #[wasm_bindgen(js_name = showText)]
     pub fn show_text(&mut self, sprite: f64, font: f64, text: &str, align: usize) -> Result {
-        let align = [Align::Left, Align::Centre, Align::Right].get(align).copied().unwrap_or_default();
+        let align =
+            [Align::Left, Align::Centre, Align::Right].get(align).copied().unwrap_or_default();
         self.show(sprite, Content::Text { font: handle(font), text, align })
     }
 
     /// Shows a mesh.
     #[wasm_bindgen(js_name = showMesh)]
-    pub fn show_mesh(&mut self, sprite: f64, image: f64, positions: &[f32], uvs: &[f32], indices: &[u32]) -> Result {
+    pub fn show_mesh(
+        &mut self,
+        sprite: f64,
+        image: f64,
+        positions: &[f32],
+        uvs: &[f32],
+        indices: &[u32],
+    ) -> Result {
         let (positions, uvs) = (points(positions)?, points(uvs)?);
         self.show(sprite, Content::Mesh(Mesh { image: handle(image), positions, uvs, indices }))
     }

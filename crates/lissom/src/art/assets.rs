@@ -47,7 +47,10 @@ impl Assets {
                 outline: &points(&image.outline),
             })?;
             art.set_hit_polygon(id, &points(&image.hit))?;
-            art.set_nine_slice(id, image.nine_slice.unwrap_or_default().map(|border| border as f32))?;
+            art.set_nine_slice(
+                id,
+                image.nine_slice.unwrap_or_default().map(|border| border as f32),
+            )?;
             images.insert(path.clone(), id);
         }
         Ok(Self { manifest, textures, images })

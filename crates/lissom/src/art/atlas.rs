@@ -56,7 +56,12 @@ impl Page {
     pub fn admit(&mut self, pixels: &Pixels) -> Option<(Vec<Piece>, AllocId)> {
         let size = pixels.size();
         let step = if is_thin(size) { PIECE_PX } else { LARGEST_SIDE_PX };
-        let mut tenant = Tenant { pixels: pixels.clone(), plots: Vec::new(), patches: Vec::new(), pasted: false };
+        let mut tenant = Tenant {
+            pixels: pixels.clone(),
+            plots: Vec::new(),
+            patches: Vec::new(),
+            pasted: false,
+        };
         let mut pieces = Vec::new();
         let long_axis = usize::from(size[1] > size[0]);
         for part in 0..size[long_axis].div_ceil(step) {
@@ -95,7 +100,12 @@ impl Page {
     }
 
     /// Pastes the pictures that are new, or all if the page is `blank`. Returns the bytes uploaded.
-    pub fn paste(&mut self, texture: TextureId, blank: bool, commands: &mut Vec<TextureCommand>) -> u64 {
+    pub fn paste(
+        &mut self,
+        texture: TextureId,
+        blank: bool,
+        commands: &mut Vec<TextureCommand>,
+    ) -> u64 {
         let mut bytes = 0;
         for tenant in self.tenants.iter_mut().filter(|tenant| blank || !tenant.pasted) {
             tenant.pasted = true;

@@ -48,7 +48,9 @@ impl<'a> Tag<'a> {
             let (key, after) = split(rest, |byte| byte == b'=');
             let value;
             (value, rest) = match after.as_bytes().first() {
-                Some(&quote @ (b'"' | b'\'')) => split(split(after, |_| true).1, |byte| byte == quote),
+                Some(&quote @ (b'"' | b'\'')) => {
+                    split(split(after, |_| true).1, |byte| byte == quote)
+                }
                 _ => split(after, |byte| byte.is_ascii_whitespace()),
             };
             if key.trim_ascii() == wanted {

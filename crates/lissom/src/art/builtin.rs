@@ -59,7 +59,9 @@ pub(super) fn quads() -> impl Iterator<Item = Quad> {
     let texture_px = Vec2::new((CELLS * CELL_PX[0]) as f32, CELL_PX[1] as f32);
     (0..CELLS).map(move |cell| {
         let from = Rect::new([(cell * CELL_PX[0] + 1) as f32, 1.0], GLYPH_DOTS);
-        [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-            .map(|position| Corner { position, uv: (from.min + position * GLYPH_DOTS) / texture_px })
+        [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|position| Corner {
+            position,
+            uv: (from.min + position * GLYPH_DOTS) / texture_px,
+        })
     })
 }

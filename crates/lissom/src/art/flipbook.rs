@@ -21,7 +21,10 @@ impl Flipbook {
         let turned = (age_s * self.frames_per_second) as u32;
         let count = self.frames.len() as u32;
         if self.looping || turned < count - 1 {
-            (self.frames[(turned % count) as usize], (f64::from(turned) + 1.0) / self.frames_per_second)
+            (
+                self.frames[(turned % count) as usize],
+                (f64::from(turned) + 1.0) / self.frames_per_second,
+            )
         } else {
             (self.frames[count as usize - 1], f64::INFINITY)
         }
@@ -30,7 +33,12 @@ impl Flipbook {
 
 impl Art {
     /// Adds an animation. One that is not `looping` stays on its last frame.
-    pub fn add_flipbook(&mut self, frames: &[ImageId], frames_per_second: f32, looping: bool) -> Result<FlipbookId, Error> {
+    pub fn add_flipbook(
+        &mut self,
+        frames: &[ImageId],
+        frames_per_second: f32,
+        looping: bool,
+    ) -> Result<FlipbookId, Error> {
         let plays = !frames.is_empty() && frames_per_second > 0.0 && frames_per_second.is_finite();
         require(plays, "A flipbook needs at least one frame, and a rate above zero.")?;
         let mut size = Vec2::ZERO;

@@ -44,11 +44,13 @@ pub(super) struct Font {
 impl Font {
     fn glyph(&self, letter: char) -> Glyph {
         let letter = u32::from(letter);
-        let found = self.glyphs.get(self.glyph_index(letter)).filter(|glyph| glyph.letter == letter);
+        let found =
+            self.glyphs.get(self.glyph_index(letter)).filter(|glyph| glyph.letter == letter);
         found.copied().unwrap_or_else(|| {
             let advance = self.line_height / 2.0;
             let is_blank = letter <= u32::from(b' ');
-            let size = if is_blank { Vec2::ZERO } else { Vec2::new(advance, self.line_height) * 0.8 };
+            let size =
+                if is_blank { Vec2::ZERO } else { Vec2::new(advance, self.line_height) * 0.8 };
             let at = Rect::new(Vec2::ZERO, size);
             Glyph { letter, placed: PlacedGlyph { image: ImageId::default(), at }, advance }
         })
@@ -68,7 +70,8 @@ impl Font {
         for letter in line.chars().filter(|&letter| letter != '\r') {
             let glyph = self.glyph(letter);
             let pair = [std::mem::replace(&mut previous, glyph.letter), glyph.letter];
-            let kerning = self.kernings.get(self.kerning_index(pair)).filter(|kerning| kerning.0 == pair);
+            let kerning =
+                self.kernings.get(self.kerning_index(pair)).filter(|kerning| kerning.0 == pair);
             pen += kerning.map_or(0.0, |kerning| kerning.1);
             visit(glyph.placed, pen);
             pen += glyph.advance;
@@ -81,14 +84,22 @@ impl Font {
         let width_of = |line: &str| self.walk(line, &mut |_, _| {});
         let share = align as u8 as f32 / 2.0;
         let lines = || text.split(['\n']);
-        let widest = if align == Align::Left { 0.0 } else { lines().map(width_of).fold(0.0, f32::max) };
+        let widest =
+            if align == Align::Left { 0.0 } else { lines().map(width_of).fold(0.0, f32::max) };
         let mut size = Vec2::ZERO;
         glyphs.clear();
         for line in lines() {
-            let indent = if align == Align::Left { 0.0 } else { ((widest - width_of(line)) * share).floor() };
+            let indent = if align == Align::Left {
+                0.0
+            } else {
+                ((widest - width_of(line)) * share).floor()
+            };
             let width = self.walk(line, &mut |glyph, pen| {
                 if glyph.at.size().min_element() > 0.0 {
-                    glyphs.push(PlacedGlyph { at: glyph.at.moved(Vec2::new(indent + pen, size.y)), ..glyph });
+                    glyphs.push(PlacedGlyph {
+                        at: glyph.at.moved(Vec2::new(indent + pen, size.y)),
+                        ..glyph
+                    });
                 }
             });
             size = Vec2::new(size.x.max(width), size.y + self.line_height);
@@ -144,7 +155,13 @@ impl Art {
         Ok(())
     }
 
-    pub(crate) fn lay_out(&self, font: FontId, text: &str, align: Align, glyphs: &mut Vec<PlacedGlyph>) -> Result<Vec2, Error> {
+    pub(crate) fn lay_out(
+        &self,
+        font: FontId,
+        text: &str,
+        align: Align,
+        glyphs: &mut Vec<PlacedGlyph>,
+    ) -> Result<Vec2, Error> {
         Ok(self.fonts.get(font).ok_or(Error::Stale("font"))?.lay_out(text, align, glyphs))
     }
 }

@@ -112,16 +112,26 @@ impl Art {
     /// Adds an image that lies in a texture which the host loads.
     pub fn declare_image(&mut self, placement: Placement) -> Result<ImageId, Error> {
         let Placement { texture, size, pieces, outline } = placement;
-        let Some(Texture { source: Source::Download(_), size_px, .. }) = self.textures.all.get(texture.index()) else {
+        let Some(Texture { source: Source::Download(_), size_px, .. }) =
+            self.textures.all.get(texture.index())
+        else {
             return Err(Error::Invalid("The image's texture has not been declared."));
         };
-        let whole = [manifest::Piece { at: [0.0, 0.0, size.x, size.y], from: [0, 0, size_px[0], size_px[1]], rotated: false }];
+        let whole = [manifest::Piece {
+            at: [0.0, 0.0, size.x, size.y],
+            from: [0, 0, size_px[0], size_px[1]],
+            rotated: false,
+        }];
         let mut placed = Vec::new();
         for &manifest::Piece { at, from, rotated } in pieces.unwrap_or(&whole) {
             let from_px = Rect::new(to_vec2([from[0], from[1]]), to_vec2([from[2], from[3]]));
-            let piece = Piece::new(Rect::new([at[0], at[1]], [at[2], at[3]]), from_px, rotated, *size_px);
+            let piece =
+                Piece::new(Rect::new([at[0], at[1]], [at[2], at[3]]), from_px, rotated, *size_px);
             let inside = Rect::new(Vec2::ZERO, to_vec2(*size_px)).contains(from_px);
-            require(inside && piece.to_uv.is_finite(), "A piece of the image is empty or outside its texture.")?;
+            require(
+                inside && piece.to_uv.is_finite(),
+                "A piece of the image is empty or outside its texture.",
+            )?;
             placed.push(piece);
         }
         finite("image's size", &size.to_array())?;
@@ -140,10 +150,17 @@ impl Art {
         Ok(added)
     }
 
-    fn insert(&mut self, texture: TextureId, size: Vec2, pieces: Vec<Piece>, outline: &[Vec2]) -> Result<ImageId, Error> {
+    fn insert(
+        &mut self,
+        texture: TextureId,
+        size: Vec2,
+        pieces: Vec<Piece>,
+        outline: &[Vec2],
+    ) -> Result<ImageId, Error> {
         let whole = Rect::new(Vec2::ZERO, size).corners();
         let outline = if outline.is_empty() { &whole } else { outline };
-        let corners: Vec<_> = outline.iter().map(|&position| Corner { position, uv: position }).collect();
+        let corners: Vec<_> =
+            outline.iter().map(|&position| Corner { position, uv: position }).collect();
         self.quads.add_polygon(&corners, &pieces);
         let quads = self.quads.store()?;
         let (hit, borders, owns, regions) = (Vec::new(), [0.0; 4], Owns::Nothing, Vec::new());

@@ -79,7 +79,9 @@ impl Textures {
 
     fn in_flight(&mut self, id: TextureId) -> Result<(&mut Download, [u32; 2]), Error> {
         match self.all.get_mut(id.index()) {
-            Some(Texture { source: Source::Download(download), size_px, .. }) if download.in_flight => {
+            Some(Texture { source: Source::Download(download), size_px, .. })
+                if download.in_flight =>
+            {
                 Ok((download, *size_px))
             }
             _ => Err(Error::Invalid("This texture has not been requested.")),
@@ -89,7 +91,12 @@ impl Textures {
 
 impl Art {
     /// Makes known a texture that the host can load. Nothing is loaded yet.
-    pub fn declare_texture(&mut self, size_px: [u32; 2], has_astc: bool, filter: Filter) -> TextureId {
+    pub fn declare_texture(
+        &mut self,
+        size_px: [u32; 2],
+        has_astc: bool,
+        filter: Filter,
+    ) -> TextureId {
         let source = Source::Download(Download::new(has_astc, self.device.astc));
         self.textures.add(Texture { size_px, filter, source, ..Texture::default() })
     }
@@ -99,7 +106,9 @@ impl Art {
         let id = self.image(image)?.texture;
         let texture = &mut self.textures.all[id.index()];
         texture.use_once = false;
-        if let (Source::Download(download), Showing::Placeholder) = (&mut texture.source, texture.showing) {
+        if let (Source::Download(download), Showing::Placeholder) =
+            (&mut texture.source, texture.showing)
+        {
             *download = Download::new(download.has_astc, self.device.astc);
             texture.showing = Showing::Nothing;
         }
@@ -134,7 +143,10 @@ impl Art {
         self.device.check(&pixels)?;
         let (bytes, showing, frame) = (pixels.bytes(), Showing::of(&pixels), self.textures.frame);
         let (download, size_px) = self.textures.in_flight(id)?;
-        require(pixels.size() == size_px, "The file's size is not the manifest's. Build it again.")?;
+        require(
+            pixels.size() == size_px,
+            "The file's size is not the manifest's. Build it again.",
+        )?;
         (download.in_flight, download.arrived) = (false, Some(pixels));
         let texture = &mut self.textures.all[id.index()];
         (texture.bytes, texture.showing, texture.last_used_frame) = (bytes, showing, frame);
@@ -172,7 +184,10 @@ impl Art {
         let id = self.image(image)?.texture;
         let held = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
         let loadable = matches!(self.textures.all[id.index()].source, Source::Download(_));
-        require(loadable, "Only a manifest's images can be held. Remove others when you are done.")?;
+        require(
+            loadable,
+            "Only a manifest's images can be held. Remove others when you are done.",
+        )?;
         held.push(id);
         self.preload(image)?;
         let texture = &mut self.textures.all[id.index()];

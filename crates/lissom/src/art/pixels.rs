@@ -90,7 +90,9 @@ impl Pixels {
     /// The memory that it takes as a texture.
     pub fn bytes(&self) -> u64 {
         match self.data() {
-            PixelData::Astc { layout, .. } => layout.levels.iter().map(|level| level.len() as u64).sum(),
+            PixelData::Astc { layout, .. } => {
+                layout.levels.iter().map(|level| level.len() as u64).sum()
+            }
             _ => area(self.size) * 4,
         }
     }

@@ -32,13 +32,19 @@ impl Piece {
             (size.with_y(0.0), size.with_x(0.0), corner)
         };
         let (across, down) = (across / at.size().x, down / at.size().y);
-        Self { at, to_uv: Affine2::from_cols(across, down, origin - across * at.min.x - down * at.min.y) }
+        Self {
+            at,
+            to_uv: Affine2::from_cols(across, down, origin - across * at.min.x - down * at.min.y),
+        }
     }
 
     /// The part inside `region`, as a piece of an image that is just that region.
     pub fn within(&self, region: Rect) -> Option<Self> {
         let at = self.at.intersection(region)?.moved(-region.min);
-        Some(Self { at, to_uv: Affine2 { translation: self.to_uv.transform_point2(region.min), ..self.to_uv } })
+        Some(Self {
+            at,
+            to_uv: Affine2 { translation: self.to_uv.transform_point2(region.min), ..self.to_uv },
+        })
     }
 }
 
@@ -75,7 +81,10 @@ impl Quads {
                 let [a, b, c] = triangle.map(|corner| corner.uv);
                 // A shape that only touches this piece leaves a sliver along its edge.
                 if self.polygon == corners || (b - a).perp_dot(c - a) != 0.0 {
-                    let in_texture = |corner: Corner| Corner { uv: piece.to_uv.transform_point2(corner.uv), ..corner };
+                    let in_texture = |corner: Corner| Corner {
+                        uv: piece.to_uv.transform_point2(corner.uv),
+                        ..corner
+                    };
                     self.add_triangle(triangle.map(in_texture));
                 }
             }
@@ -96,7 +105,8 @@ impl Quads {
         for &corner in &self.polygon {
             if inside(&previous) * inside(&corner) < 0.0 {
                 // Whatever shares this edge must find the very same point, or a crack would show.
-                let (low, high) = if previous.uv[axis] < limit { (previous, corner) } else { (corner, previous) };
+                let (low, high) =
+                    if previous.uv[axis] < limit { (previous, corner) } else { (corner, previous) };
                 let along = (limit - low.uv[axis]) / (high.uv[axis] - low.uv[axis]);
                 let between = |low: Vec2, high: Vec2| low + (high - low) * along;
                 let mut uv = between(low.uv, high.uv);
@@ -116,8 +126,10 @@ impl Quads {
         if let Some(quad) = self.draft.last_mut().filter(|quad| quad[2] == quad[3]) {
             for turn in 0..3 {
                 let [apex, left, right] = [0, 1, 2].map(|at| quad[(turn + at) % 3]);
-                let mut others = triangle.iter().filter(|&&corner| corner != left && corner != right);
-                let shares_edge = left != right && triangle.contains(&left) && triangle.contains(&right);
+                let mut others =
+                    triangle.iter().filter(|&&corner| corner != left && corner != right);
+                let shares_edge =
+                    left != right && triangle.contains(&left) && triangle.contains(&right);
                 if let (true, Some(&opposite)) = (shares_edge, others.next()) {
                     *quad = [apex, left, right, opposite];
                     return;
@@ -149,7 +161,10 @@ impl Quads {
             Some(start) => start,
             None => {
                 let fits = self.end as usize + length <= 1 << word::QUAD_BITS;
-                require(fits, "The scene's images and meshes need over 524288 quads. Remove some.")?;
+                require(
+                    fits,
+                    "The scene's images and meshes need over 524288 quads. Remove some.",
+                )?;
                 self.end += length as u32;
                 self.end - length as u32
             }

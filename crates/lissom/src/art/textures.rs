@@ -80,7 +80,8 @@ impl Texture {
 
     /// Whether it will be on the GPU after this frame, unless it is evicted.
     fn takes_room(&self, frame: u64) -> bool {
-        let arrived = matches!(&self.source, Source::Download(download) if download.arrived.is_some());
+        let arrived =
+            matches!(&self.source, Source::Download(download) if download.arrived.is_some());
         self.on_gpu || arrived || self.last_drawn_frame == frame
     }
 
@@ -144,7 +145,9 @@ impl Textures {
         if std::mem::take(&mut texture.on_gpu) {
             self.deleted.push(id);
         }
-        if let (Source::Download(download), Showing::Texture(_)) = (&mut texture.source, texture.showing) {
+        if let (Source::Download(download), Showing::Texture(_)) =
+            (&mut texture.source, texture.showing)
+        {
             download.arrived = None;
             texture.showing = Showing::Nothing;
             // A hidden layer may still have instances that name it.
@@ -170,9 +173,19 @@ impl Textures {
     }
 
     /// Gives the commands that let `batches` be drawn. Room is freed before any is taken.
-    pub(crate) fn prepare(&mut self, batches: &[Batch], overlay: bool, commands: &mut Vec<TextureCommand>, stats: &mut Stats) {
+    pub(crate) fn prepare(
+        &mut self,
+        batches: &[Batch],
+        overlay: bool,
+        commands: &mut Vec<TextureCommand>,
+        stats: &mut Stats,
+    ) {
         self.frame += 1;
-        for id in batches.iter().flat_map(Batch::textures).chain(overlay.then_some(&super::builtin::TEXTURE)) {
+        for id in batches
+            .iter()
+            .flat_map(Batch::textures)
+            .chain(overlay.then_some(&super::builtin::TEXTURE))
+        {
             let texture = &mut self.all[id.index()];
             (texture.last_drawn_frame, texture.last_used_frame) = (self.frame, self.frame);
         }
@@ -207,7 +220,9 @@ impl Textures {
         }
         while bytes > self.budget_bytes {
             let idle = self.ids().filter(|id| self.all[id.index()].can_go(frame));
-            let Some(oldest) = idle.min_by_key(|id| self.all[id.index()].last_used_frame) else { break };
+            let Some(oldest) = idle.min_by_key(|id| self.all[id.index()].last_used_frame) else {
+                break;
+            };
             bytes -= self.all[oldest.index()].bytes;
             self.take_down(oldest);
         }

@@ -56,7 +56,11 @@ pub(crate) struct Batcher {
 
 impl Batcher {
     pub fn new(units: u32) -> Self {
-        Self { unit_limit: units.clamp(1, MAX_UNITS as u32), hints: vec![0; 256], ..Self::default() }
+        Self {
+            unit_limit: units.clamp(1, MAX_UNITS as u32),
+            hints: vec![0; 256],
+            ..Self::default()
+        }
     }
 
     pub fn begin_frame(&mut self) {
@@ -84,7 +88,14 @@ impl Batcher {
 
     /// Adds an instance of each of `quads`. Call [`Self::mark_since`] after the last.
     #[inline(always)]
-    pub fn push(&mut self, texture: TextureId, quads: Range<u32>, position: Vec2, style: &Style, flags: u32) {
+    pub fn push(
+        &mut self,
+        texture: TextureId,
+        quads: Range<u32>,
+        position: Vec2,
+        style: &Style,
+        flags: u32,
+    ) {
         let flags = flags | style.flags;
         let common = flags | self.unit(texture) << word::QUAD_BITS;
         self.open.uses |= flags;

@@ -36,7 +36,11 @@ impl Scene {
     }
 
     /// The positions of a run of sprites, to write to. All of them count as moved.
-    pub fn positions_mut(&mut self, layer: LayerId, indices: Range<usize>) -> Result<&mut [Vec2], Error> {
+    pub fn positions_mut(
+        &mut self,
+        layer: LayerId,
+        indices: Range<usize>,
+    ) -> Result<&mut [Vec2], Error> {
         let layer = self.layer_mut(layer)?;
         check(&indices, layer.bodies.len())?;
         layer.moved.insert_range(indices.clone());
@@ -44,7 +48,11 @@ impl Scene {
     }
 
     /// The rotations of a run of sprites, to write to. All of them count as turned.
-    pub fn rotations_mut(&mut self, layer: LayerId, indices: Range<usize>) -> Result<&mut [f32], Error> {
+    pub fn rotations_mut(
+        &mut self,
+        layer: LayerId,
+        indices: Range<usize>,
+    ) -> Result<&mut [f32], Error> {
         let layer = self.layer_mut(layer)?;
         check(&indices, layer.bodies.len())?;
         layer.restyled.insert_range(indices.clone());

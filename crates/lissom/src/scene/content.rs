@@ -79,9 +79,15 @@ pub(super) enum Kind {
     #[default]
     Nothing,
     Image(ImageId),
-    Flipbook { flipbook: FlipbookId, start_s: f64 },
+    Flipbook {
+        flipbook: FlipbookId,
+        start_s: f64,
+    },
     /// A panel or a mesh, with quads of its own.
-    Shape { image: ImageId, quads: Range<u32> },
+    Shape {
+        image: ImageId,
+        quads: Range<u32>,
+    },
     Text(Vec<PlacedGlyph>),
 }
 
@@ -107,17 +113,26 @@ impl Shown {
                 let size = art.flipbooks.get(flipbook).ok_or(Error::Stale("flipbook"))?.size;
                 boxed(Kind::Flipbook { flipbook, start_s: time_s - f64::from(elapsed_s) }, size)
             }
-            Content::Panel { image, size } => boxed(Kind::Shape { image, quads: panel(image, size, art)? }, size),
+            Content::Panel { image, size } => {
+                boxed(Kind::Shape { image, quads: panel(image, size, art)? }, size)
+            }
             Content::Mesh(mesh) => {
                 let kind = Kind::Shape { image: mesh.image, quads: triangles(mesh, art)? };
                 let around = |area: Rect, &at: &Vec2| area.union(Rect { min: at, max: at });
-                Self { kind, size: Vec2::ZERO, area: mesh.positions.iter().fold(Rect::NOTHING, around) }
+                Self {
+                    kind,
+                    size: Vec2::ZERO,
+                    area: mesh.positions.iter().fold(Rect::NOTHING, around),
+                }
             }
             Content::Text { font, text, align } => {
                 let mut fresh = Vec::new();
-                let glyphs = if let Kind::Text(glyphs) = &mut self.kind { glyphs } else { &mut fresh };
+                let glyphs =
+                    if let Kind::Text(glyphs) = &mut self.kind { glyphs } else { &mut fresh };
                 let size = art.lay_out(font, text, align, glyphs)?;
-                let area = glyphs.iter().fold(Rect::new(Vec2::ZERO, size), |area, glyph| area.union(glyph.at));
+                let area = glyphs
+                    .iter()
+                    .fold(Rect::new(Vec2::ZERO, size), |area, glyph| area.union(glyph.at));
                 Self { kind: Kind::Text(std::mem::take(glyphs)), size, area }
             }
         };
@@ -165,7 +180,10 @@ fn triangles(mesh: Mesh, art: &mut Art) -> Result<Range<u32>, Error> {
     let in_range = indices.iter().all(|&index| (index as usize) < positions.len());
     require(in_range && left_over.is_empty(), "A mesh's indices must be threes of its vertices.")?;
     for triangle in triangles {
-        let corner = |index: u32| Corner { position: positions[index as usize], uv: uvs[index as usize] * image.size };
+        let corner = |index: u32| Corner {
+            position: positions[index as usize],
+            uv: uvs[index as usize] * image.size,
+        };
         art.quads.add_polygon(&triangle.map(corner), &image.pieces);
     }
     art.quads.store()

@@ -46,7 +46,10 @@ impl Space {
 impl Scene {
     /// Moves on the clock that fades and flipbooks follow.
     pub fn advance(&mut self, seconds: f64) -> Result<(), Error> {
-        require(seconds >= 0.0 && seconds.is_finite(), "Time must move forwards, by a finite step.")?;
+        require(
+            seconds >= 0.0 && seconds.is_finite(),
+            "Time must move forwards, by a finite step.",
+        )?;
         self.time_s += seconds;
         Ok(())
     }
@@ -78,7 +81,7 @@ impl Scene {
             size_px: self.camera.size_px(),
             clear: Some(if display.overdraw { [0, 0, 0, 255] } else { display.background }),
             view_corner: self.camera.position(),
- view_size: self.camera.screen_size() / self.camera.zoom(),
+            view_size: self.camera.screen_size() / self.camera.zoom(),
             screen_size: self.camera.screen_size(),
             time_s: self.time_s as f32,
             overdraw: display.overdraw,
@@ -86,7 +89,12 @@ impl Scene {
         };
         frame.passes.clear();
         frame.passes.push(scene_pass.clone());
-        self.art.textures.prepare(&frame.batcher.batches, display.overlay, &mut frame.texture_commands, &mut stats);
+        self.art.textures.prepare(
+            &frame.batcher.batches,
+            display.overlay,
+            &mut frame.texture_commands,
+            &mut stats,
+        );
         if display.overlay {
             let name = |layer| self.layers.get(layer).map_or("", |layer| layer.name.as_str());
             overlay::describe(&mut frame.overlay_text, &stats, &frame.batcher.batches, name);

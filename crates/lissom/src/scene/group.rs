@@ -69,7 +69,14 @@ impl Scene {
     pub fn add_group(&mut self, group: Group) -> Result<GroupId, Error> {
         check_transform(group.position, group.scale, group.rotation)?;
         let (children, sprites, effect) = (Vec::new(), Vec::new(), Effect::NONE.then(&group));
-        Ok(self.groups.insert(Node { group, parent: None, children, sprites, effect, changed: false }))
+        Ok(self.groups.insert(Node {
+            group,
+            parent: None,
+            children,
+            sprites,
+            effect,
+            changed: false,
+        }))
     }
 
     /// A group's settings.
@@ -78,7 +85,11 @@ impl Scene {
     }
 
     /// Changes a group's settings.
-    pub fn update_group(&mut self, id: GroupId, change: impl FnOnce(&mut Group)) -> Result<(), Error> {
+    pub fn update_group(
+        &mut self,
+        id: GroupId,
+        change: impl FnOnce(&mut Group),
+    ) -> Result<(), Error> {
         let mut group = self.group(id)?;
         change(&mut group);
         check_transform(group.position, group.scale, group.rotation)?;
@@ -96,7 +107,9 @@ impl Scene {
             seat = members.len() as u32;
             members.push(sprite);
         }
-        if let Some((old, old_seat)) = self.layers[place.layer].set_group(place.index, group.map(|group| (group, seat))) {
+        if let Some((old, old_seat)) =
+            self.layers[place.layer].set_group(place.index, group.map(|group| (group, seat)))
+        {
             let members = &mut self.groups[old].sprites;
             members.swap_remove(old_seat as usize);
             if let Some(&moved_up) = members.get(old_seat as usize) {

@@ -164,7 +164,8 @@ impl Layer {
     }
 
     pub fn sprite(&self, index: usize) -> Sprite {
-        let (sprite, position, rotation) = (self.bodies[index].sprite, self.positions[index], self.rotations[index]);
+        let (sprite, position, rotation) =
+            (self.bodies[index].sprite, self.positions[index], self.rotations[index]);
         Sprite {
             position: if position.is_finite() { position } else { sprite.position },
             rotation: if rotation.is_finite() { rotation } else { sprite.rotation },
@@ -179,7 +180,11 @@ impl Layer {
     }
 
     /// Returns the group that it was in.
-    pub fn set_group(&mut self, index: usize, group: Option<(GroupId, u32)>) -> Option<(GroupId, u32)> {
+    pub fn set_group(
+        &mut self,
+        index: usize,
+        group: Option<(GroupId, u32)>,
+    ) -> Option<(GroupId, u32)> {
         match group {
             Some(_) => self.grouped.insert(index),
             None => self.grouped.remove(index),
@@ -216,7 +221,9 @@ impl Layer {
         const ONES: u64 = 0x0080_0000_0080_0000;
         const CARRIES: u64 = 0x8000_0000_8000_0000;
         let from = self.positions[first..].first_chunk::<WORD>();
-        let (Some(from), Some(to)) = (from, self.settled.positions[first..].first_chunk_mut::<WORD>()) else {
+        let (Some(from), Some(to)) =
+            (from, self.settled.positions[first..].first_chunk_mut::<WORD>())
+        else {
             return false;
         };
         let carry = |position: Vec2| (bytemuck::cast::<_, u64>(position) & EXPONENTS) + ONES;
@@ -252,7 +259,8 @@ impl Layer {
         let transform = effect_on(&self.bodies[index], groups).transform;
         let last_good = transform.inverse().transform_point2(self.settled.positions[index]);
         if !self.positions[index].is_finite() {
-            self.positions[index] = if last_good.is_finite() { last_good } else { self.bodies[index].sprite.position };
+            self.positions[index] =
+                if last_good.is_finite() { last_good } else { self.bodies[index].sprite.position };
         }
     }
 
@@ -266,7 +274,10 @@ impl Layer {
         }
         let sprite = &body.sprite;
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let mut axes = axes(sprite.scale * Vec2::new(sign(sprite.flip_x), sign(sprite.flip_y)), sprite.rotation);
+        let mut axes = axes(
+            sprite.scale * Vec2::new(sign(sprite.flip_x), sign(sprite.flip_y)),
+            sprite.rotation,
+        );
         let (mut tint, mut visible) = (sprite.tint, sprite.visible);
         if body.group.is_some() {
             let effect = effect_on(body, groups);

@@ -133,7 +133,12 @@ impl Scene {
     }
 
     /// Adds a sprite to a layer.
-    pub fn add<'a>(&mut self, layer: LayerId, content: impl Into<Content<'a>>, sprite: Sprite) -> Result<SpriteId, Error> {
+    pub fn add<'a>(
+        &mut self,
+        layer: LayerId,
+        content: impl Into<Content<'a>>,
+        sprite: Sprite,
+    ) -> Result<SpriteId, Error> {
         self.layer_mut(layer)?;
         sprite.check()?;
         let mut body = Body { sprite, ..Body::default() };
@@ -159,7 +164,11 @@ impl Scene {
     }
 
     /// Changes a sprite's settings.
-    pub fn update(&mut self, sprite: SpriteId, change: impl FnOnce(&mut Sprite)) -> Result<(), Error> {
+    pub fn update(
+        &mut self,
+        sprite: SpriteId,
+        change: impl FnOnce(&mut Sprite),
+    ) -> Result<(), Error> {
         let place = self.place(sprite)?;
         let layer = &mut self.layers[place.layer];
         let before = layer.sprite(place.index);
@@ -176,7 +185,11 @@ impl Scene {
 
     /// Moves a sprite: a quicker [`Self::update`].
     #[inline]
-    pub fn set_position(&mut self, sprite: SpriteId, position: impl Into<Vec2>) -> Result<(), Error> {
+    pub fn set_position(
+        &mut self,
+        sprite: SpriteId,
+        position: impl Into<Vec2>,
+    ) -> Result<(), Error> {
         let (place, position) = (self.place(sprite)?, position.into());
         finite("position", &position.to_array())?;
         let layer = &mut self.layers[place.layer];
@@ -186,7 +199,11 @@ impl Scene {
     }
 
     /// Has a sprite show something else.
-    pub fn set_content<'a>(&mut self, sprite: SpriteId, content: impl Into<Content<'a>>) -> Result<(), Error> {
+    pub fn set_content<'a>(
+        &mut self,
+        sprite: SpriteId,
+        content: impl Into<Content<'a>>,
+    ) -> Result<(), Error> {
         let place = self.place(sprite)?;
         let layer = &mut self.layers[place.layer];
         layer.bodies[place.index].shown.set(content.into(), &mut self.art, self.time_s)?;

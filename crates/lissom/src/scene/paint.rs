@@ -40,10 +40,19 @@ impl Layer {
     pub fn paint(&mut self, change: Change, art: &mut Art, batcher: &mut Batcher, time_s: f64) {
         let painting = &mut self.painting;
         let (first, first_batch) = (batcher.next(), batcher.batches.len());
-        if change != Change::All && time_s < painting.expires_s && batcher.open == painting.open_before {
+        if change != Change::All
+            && time_s < painting.expires_s
+            && batcher.open == painting.open_before
+        {
             if let Change::Moved(count) = change {
                 let few = count * FEW_MOVED < painting.ties.len();
-                follow(&painting.ties, &self.settled.positions, &mut batcher.instances.positions, first, few);
+                follow(
+                    &painting.ties,
+                    &self.settled.positions,
+                    &mut batcher.instances.positions,
+                    first,
+                    few,
+                );
             }
             batcher.batches.extend_from_slice(&painting.ended);
             batcher.open = painting.open_after;
@@ -54,7 +63,8 @@ impl Layer {
         painting.ties.clear();
         let mut brush = Brush { art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO };
         for entry in self.sight.order.entries() {
-            (brush.sprite, brush.position) = (entry.item, self.settled.positions[entry.item as usize]);
+            (brush.sprite, brush.position) =
+                (entry.item, self.settled.positions[entry.item as usize]);
             brush.body(&self.bodies[entry.item as usize]);
         }
         batcher.mark_since(first);
@@ -105,7 +115,8 @@ impl Brush<'_> {
                 *image
             }
             Kind::Flipbook { flipbook, start_s } => {
-                let frame = self.art.flipbooks.get(*flipbook).map(|book| book.frame(self.time_s - start_s));
+                let frame =
+                    self.art.flipbooks.get(*flipbook).map(|book| book.frame(self.time_s - start_s));
                 let (image, until_age_s) = frame.unwrap_or((ImageId::default(), f64::INFINITY));
                 if start_s + until_age_s < self.painting.expires_s {
                     self.painting.expires_s = start_s + until_age_s;
@@ -124,7 +135,12 @@ impl Brush<'_> {
     #[inline(never)]
     fn text(&mut self, glyphs: &[crate::art::PlacedGlyph], body: &Body) {
         for glyph in glyphs {
-            if !self.image(glyph.image, None, body.corner + body.style.axes * glyph.at.min, &body.style) {
+            if !self.image(
+                glyph.image,
+                None,
+                body.corner + body.style.axes * glyph.at.min,
+                &body.style,
+            ) {
                 self.placeholder(glyph.at, body);
             }
         }
@@ -132,7 +148,13 @@ impl Brush<'_> {
 
     /// Returns false if the image is gone, or could not be loaded.
     #[inline(always)]
-    fn image(&mut self, image: ImageId, own_quads: Option<Range<u32>>, offset: Vec2, style: &Style) -> bool {
+    fn image(
+        &mut self,
+        image: ImageId,
+        own_quads: Option<Range<u32>>,
+        offset: Vec2,
+        style: &Style,
+    ) -> bool {
         let Some(image) = self.art.images.get(image) else { return false };
         let (texture, quads) = (image.texture, own_quads.unwrap_or(image.quads.clone()));
         match self.art.textures.showing(texture) {

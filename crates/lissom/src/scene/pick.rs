@@ -68,9 +68,10 @@ impl Body {
         }
         let image = match self.shown.kind {
             Kind::Image(image) => art.images.get(image),
-            Kind::Flipbook { flipbook, start_s } => {
-                art.flipbooks.get(flipbook).and_then(|book| art.images.get(book.frame(time_s - start_s).0))
-            }
+            Kind::Flipbook { flipbook, start_s } => art
+                .flipbooks
+                .get(flipbook)
+                .and_then(|book| art.images.get(book.frame(time_s - start_s).0)),
             _ => None,
         };
         let size = image.map_or(self.shown.size, |image| image.size);

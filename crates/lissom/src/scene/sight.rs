@@ -95,7 +95,8 @@ impl Sight {
             self.find_newcomers(sprites, view);
         }
 
-        let may_reorder = region_is_new || entered || restyled || (moved > 0 && (!uncut || order == Order::Y));
+        let may_reorder =
+            region_is_new || entered || restyled || (moved > 0 && (!uncut || order == Order::Y));
         let reordered = may_reorder && {
             self.examined += self.order.entries().len();
             self.order.update(|index| {

@@ -23,21 +23,34 @@ fn a_batch_ends_only_when_it_has_no_unit_left_and_says_so() {
     scene.add(top, images[8], Sprite::default()).unwrap();
     let &[first, second] = scene.draw().batches else { panic!("not two batches") };
     assert_eq!((first.count, first.textures().len(), second.count), (81, 8, 1));
-    assert_eq!(first.ended, BatchEnd::OutOfTextureUnits { layer: top, texture: second.textures()[0] });
+    assert_eq!(
+        first.ended,
+        BatchEnd::OutOfTextureUnits { layer: top, texture: second.textures()[0] }
+    );
     assert_eq!(second.ended, BatchEnd::EndOfPass);
 }
 
 #[test]
 fn every_kind_of_content_and_state_shares_one_batch_and_a_steady_frame_allocates_nothing() {
     let (mut scene, world) = stage(Order::Y);
-    let interface = scene.add_layer("interface", LayerOptions { space: Space::Screen, ..Default::default() }).unwrap();
-    let (image, other, font) = (packed(&mut scene, [30, 30]), loose(&mut scene, [9, 9]), text::font(&mut scene));
+    let interface = scene
+        .add_layer("interface", LayerOptions { space: Space::Screen, ..Default::default() })
+        .unwrap();
+    let (image, other, font) =
+        (packed(&mut scene, [30, 30]), loose(&mut scene, [9, 9]), text::font(&mut scene));
     scene.art_mut().set_nine_slice(image, [4.0; 4]).unwrap();
     let flipbook = scene.art_mut().add_flipbook(&[image, other], 20.0, true).unwrap();
-    let (rng, group) = (&mut fastrand::Rng::with_seed(1), scene.add_group(Group::default()).unwrap());
+    let (rng, group) =
+        (&mut fastrand::Rng::with_seed(1), scene.add_group(Group::default()).unwrap());
     let homes: Vec<_> = (0..3000).map(|_| scatter(rng, 2000.0)).collect();
-    let walkers: Vec<_> = homes.iter().map(|&home| scene.add(world, flipbook, Sprite::at(home)).unwrap()).collect();
-    let glow = Sprite { blend: Blend::Additive, tint: [255, 0, 0, 99], rotation: 1.0, ..Sprite::default() };
+    let walkers: Vec<_> =
+        homes.iter().map(|&home| scene.add(world, flipbook, Sprite::at(home)).unwrap()).collect();
+    let glow = Sprite {
+        blend: Blend::Additive,
+        tint: [255, 0, 0, 99],
+        rotation: 1.0,
+        ..Sprite::default()
+    };
     let [label, panel, flag] = [(); 3].map(|()| scene.add(interface, image, glow).unwrap());
     scene.set_group(flag, Some(group)).unwrap();
     scene.display.overlay = true;
@@ -52,7 +65,12 @@ fn every_kind_of_content_and_state_shares_one_batch_and_a_steady_frame_allocates
             }
             scene.fade(walkers[frame], FadeKind::InkToColour, 0.5).unwrap();
             scene.update_group(group, |group| group.rotation += 0.1).unwrap();
-            let mesh = Mesh { image, positions: &SQUARE.map(|at| at * 20.0 + swing), uvs: &SQUARE, indices: &HALVES };
+            let mesh = Mesh {
+                image,
+                positions: &SQUARE.map(|at| at * 20.0 + swing),
+                uvs: &SQUARE,
+                indices: &HALVES,
+            };
             scene.set_content(flag, mesh).unwrap();
             scene.set_content(panel, Content::Panel { image, size: swing + 50.0 }).unwrap();
             let text = ["AB", "BAA"][frame % 2];
@@ -68,7 +86,8 @@ fn every_kind_of_content_and_state_shares_one_batch_and_a_steady_frame_allocates
 #[test]
 fn only_what_changed_is_uploaded_and_colour_only_where_a_layer_uses_it() {
     let (mut scene, plain) = stage(Order::Depth);
-    let (tinted, image) = (scene.add_layer("tinted", LayerOptions::default()).unwrap(), packed(&mut scene, [8, 8]));
+    let (tinted, image) =
+        (scene.add_layer("tinted", LayerOptions::default()).unwrap(), packed(&mut scene, [8, 8]));
     let flipped = Sprite { flip_x: true, ..Sprite::at([50.0, 50.0]) };
     let crowd: Vec<_> = (0..1000).map(|_| scene.add(plain, image, flipped).unwrap()).collect();
     for _ in 0..10 {

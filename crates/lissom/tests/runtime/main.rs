@@ -20,7 +20,8 @@ fn stage(order: Order) -> (Scene, LayerId) {
 }
 
 fn white([width, height]: [u32; 2]) -> Pixels {
-    Pixels::from_premultiplied_rgba([width, height], vec![255; (width * height * 4) as usize]).unwrap()
+    Pixels::from_premultiplied_rgba([width, height], vec![255; (width * height * 4) as usize])
+        .unwrap()
 }
 
 fn packed(scene: &mut Scene, size: [u32; 2]) -> ImageId {

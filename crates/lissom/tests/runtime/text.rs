@@ -32,7 +32,11 @@ fn both_forms_lay_text_out_with_offsets_kerning_and_alignment() {
         let (mut scene, layer) = stage(Order::Depth);
         let page = packed(&mut scene, [32, 16]);
         let font = scene.art_mut().add_font(source, &[page]).unwrap();
-        let label = scene.add(layer, Content::Text { font, text: "AB\nA", align: Align::Right }, Sprite::default());
+        let label = scene.add(
+            layer,
+            Content::Text { font, text: "AB\nA", align: Align::Right },
+            Sprite::default(),
+        );
         assert_eq!(drawn(&mut scene), [[0.0, 1.0], [6.5, 2.0], [4.0, 13.0]].map(Vec2::from));
         assert_eq!(scene.content_size(label.unwrap()), Ok(Vec2::new(14.0, 24.0)));
     }
@@ -42,7 +46,9 @@ fn both_forms_lay_text_out_with_offsets_kerning_and_alignment() {
 fn a_letter_that_the_font_lacks_shows_as_a_placeholder() {
     let (mut scene, layer) = stage(Order::Depth);
     let font = font(&mut scene);
-    scene.add(layer, Content::Text { font, text: " 水", align: Align::Left }, Sprite::default()).unwrap();
+    scene
+        .add(layer, Content::Text { font, text: " 水", align: Align::Left }, Sprite::default())
+        .unwrap();
     assert!(shows_placeholder(&mut scene));
 }
 
@@ -65,12 +71,20 @@ fn fonts_from_real_exporters_load() {
         return eprintln!("skipped: LISSOM_TEST_DATA is not set");
     };
     for (name, pages) in [("font.fnt", 1), ("font-text.fnt", 1), ("split_font.fnt", 2)] {
-        let source = std::fs::read_to_string(std::path::Path::new(&data).join("atlases/bmfont").join(name)).unwrap();
+        let source =
+            std::fs::read_to_string(std::path::Path::new(&data).join("atlases/bmfont").join(name))
+                .unwrap();
         assert_eq!(bmfont::page_files(&source).unwrap().len(), pages);
         let (mut scene, layer) = stage(Order::Depth);
         let page = packed(&mut scene, [64, 64]);
         let font = scene.art_mut().add_font(&source, &vec![page; pages]).unwrap();
-        scene.add(layer, Content::Text { font, text: "AB CD", align: Align::Left }, Sprite::default()).unwrap();
+        scene
+            .add(
+                layer,
+                Content::Text { font, text: "AB CD", align: Align::Left },
+                Sprite::default(),
+            )
+            .unwrap();
         let list = scene.draw();
         assert_eq!((list.stats.quads, list.stats.textures), (4, 1), "{name}");
     }

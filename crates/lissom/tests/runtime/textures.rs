@@ -20,7 +20,10 @@ fn declare(scene: &mut Scene, has_astc: bool) -> ImageId {
 /// Returns the number of requests.
 fn answer_all(scene: &mut Scene) -> usize {
     let art = scene.art_mut();
-    std::iter::from_fn(|| art.take_request().map(|request| art.supply(request.texture, white(SIZE)).unwrap())).count()
+    std::iter::from_fn(|| {
+        art.take_request().map(|request| art.supply(request.texture, white(SIZE)).unwrap())
+    })
+    .count()
 }
 
 #[test]
@@ -32,7 +35,8 @@ fn variants_are_tried_best_first_and_then_the_placeholder_shows() {
         (true, false, &[Plain]),
     ] {
         let mut scene = Scene::new(Device { astc: gpu_astc, ..Device::default() });
-        let (layer, image) = (scene.add_layer("", LayerOptions::default()).unwrap(), declare(&mut scene, has_astc));
+        let (layer, image) =
+            (scene.add_layer("", LayerOptions::default()).unwrap(), declare(&mut scene, has_astc));
         scene.add(layer, image, Sprite::default()).unwrap();
         assert_eq!(scene.draw().stats.quads, 0);
         let mut tried = Vec::new();
@@ -56,7 +60,11 @@ fn a_walk_past_many_textures_stays_in_budget_and_reloads_on_the_way_back() {
         let (mut scene, layer) = stage(Order::Depth);
         scene.art_mut().set_budget(3 * BYTES);
         for stop in 0..10 {
-            let image = if added_by_the_game { loose(&mut scene, SIZE) } else { declare(&mut scene, false) };
+            let image = if added_by_the_game {
+                loose(&mut scene, SIZE)
+            } else {
+                declare(&mut scene, false)
+            };
             scene.add(layer, image, Sprite::at([stop as f32 * 2000.0, 0.0])).unwrap();
         }
         let mut uploads = 0;
@@ -66,7 +74,11 @@ fn a_walk_past_many_textures_stays_in_budget_and_reloads_on_the_way_back() {
                 answer_all(&mut scene);
                 let list = scene.draw();
                 assert!(list.stats.texture_bytes <= 3 * BYTES);
-                uploads += list.texture_commands.iter().filter(|c| matches!(c, TextureCommand::Create { .. })).count();
+                uploads += list
+                    .texture_commands
+                    .iter()
+                    .filter(|c| matches!(c, TextureCommand::Create { .. }))
+                    .count();
             }
             assert_eq!(scene.last_frame().stats.quads, 1);
         }
@@ -83,13 +95,15 @@ impl HostImage for Counted {
 #[test]
 fn a_use_once_picture_is_freed_everywhere_when_its_last_view_closes() {
     let (mut scene, _) = stage(Order::Depth);
-    let (once, cached, copies) = (declare(&mut scene, false), declare(&mut scene, false), Arc::new(()));
+    let (once, cached, copies) =
+        (declare(&mut scene, false), declare(&mut scene, false), Arc::new(()));
     let art = scene.art_mut();
     let views = [art.open_view(), art.open_view()];
     views.iter().for_each(|&view| art.hold(view, once, Keep::Once).unwrap());
     art.hold(views[0], cached, Keep::Cached).unwrap();
     while let Some(request) = art.take_request() {
-        art.supply(request.texture, Pixels::from_host(SIZE, Counted(copies.clone())).unwrap()).unwrap();
+        art.supply(request.texture, Pixels::from_host(SIZE, Counted(copies.clone())).unwrap())
+            .unwrap();
     }
     art.set_budget(0);
     assert_eq!(scene.draw().stats.over_budget_bytes, 2 * BYTES);
@@ -100,7 +114,10 @@ fn a_use_once_picture_is_freed_everywhere_when_its_last_view_closes() {
         assert_eq!(scene.draw().stats.texture_bytes, left * BYTES);
     }
     assert!(matches!(scene.last_frame().texture_commands, [TextureCommand::Delete(_)]));
-    assert_eq!((scene.art().status(once), scene.art().status(cached)), (Ok(Status::Absent), Ok(Status::Ready)));
+    assert_eq!(
+        (scene.art().status(once), scene.art().status(cached)),
+        (Ok(Status::Absent), Ok(Status::Ready))
+    );
     assert_eq!(Arc::strong_count(&copies), 1);
 }
 
@@ -109,7 +126,11 @@ fn atlas_space_is_reused_and_empty_pages_are_freed() {
     let (mut scene, layer) = stage(Order::Depth);
     let (rng, mut live) = (&mut fastrand::Rng::with_seed(3), Vec::new());
     for _ in 0..1500 {
-        let size = if rng.u8(..10) == 0 { [12, rng.u32(600..1500)] } else { [rng.u32(8..120), rng.u32(8..120)] };
+        let size = if rng.u8(..10) == 0 {
+            [12, rng.u32(600..1500)]
+        } else {
+            [rng.u32(8..120), rng.u32(8..120)]
+        };
         let image = packed(&mut scene, size);
         live.push((image, scene.add(layer, image, Sprite::default()).unwrap()));
         if live.len() > 30 {
@@ -122,11 +143,15 @@ fn atlas_space_is_reused_and_empty_pages_are_freed() {
     scene.remove_layer(layer).unwrap();
     live.iter().for_each(|&(image, _)| scene.art_mut().remove_image(image).unwrap());
     let stats = *scene.draw().stats;
-    assert_eq!((stats.texture_bytes, stats.decoded_bytes), (0, stage(Order::Y).0.draw().stats.decoded_bytes));
+    assert_eq!(
+        (stats.texture_bytes, stats.decoded_bytes),
+        (0, stage(Order::Y).0.draw().stats.decoded_bytes)
+    );
 }
 
 fn astc_file(rng: &mut fastrand::Rng, [width, height]: [u8; 2]) -> Vec<u8> {
-    let header = [0x13, 0xAB, 0xA1, 0x5C, width, height, 1, 10 * width, 0, 0, 10 * height, 0, 0, 1, 0, 0];
+    let header =
+        [0x13, 0xAB, 0xA1, 0x5C, width, height, 1, 10 * width, 0, 0, 10 * height, 0, 0, 1, 0, 0];
     header.into_iter().chain((0..1600).map(|_| rng.u8(..))).collect()
 }
 

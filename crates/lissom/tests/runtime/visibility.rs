@@ -26,7 +26,10 @@ fn the_grid_visits_every_overlapping_item_once() {
             let (view, mut visits) = (any_rect(rng, reach), vec![0; items.len()]);
             grid.query(view, &mut |item| visits[item as usize] += 1);
             for (bounds, visits) in items.iter().zip(visits) {
-                assert!(visits == 1 || (visits == 0 && !bounds.overlaps(view)), "seed {seed}: {bounds:?}");
+                assert!(
+                    visits == 1 || (visits == 0 && !bounds.overlaps(view)),
+                    "seed {seed}: {bounds:?}"
+                );
             }
         }
     }
@@ -36,7 +39,8 @@ fn the_grid_visits_every_overlapping_item_once() {
 fn the_depth_order_is_that_of_a_stable_sort() {
     for seed in 0..60 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let (mut order, mut expected, mut depths) = (DepthOrder::default(), Vec::new(), [0.0_f32; 300]);
+        let (mut order, mut expected, mut depths) =
+            (DepthOrder::default(), Vec::new(), [0.0_f32; 300]);
         for _frame in 0..20 {
             let upset = [0, 1, 40][rng.usize(..3)];
             depths.iter_mut().for_each(|depth| *depth += rng.i32(-upset..=upset) as f32);
@@ -45,10 +49,14 @@ fn the_depth_order_is_that_of_a_stable_sort() {
                 expected.extend((!expected.contains(&item)).then_some(item));
             }
             let (before, leaver) = (order.entries().to_vec(), rng.u32(..20));
-            let changed = order.update(|item| (item % 13 != leaver).then(|| Rank::new(depths[item as usize], 0)));
+            let changed = order
+                .update(|item| (item % 13 != leaver).then(|| Rank::new(depths[item as usize], 0)));
             expected.retain(|item| item % 13 != leaver);
             expected.sort_by(|&a, &b| depths[a as usize].total_cmp(&depths[b as usize]));
-            assert!(order.entries().iter().map(|entry| entry.item).eq(expected.iter().copied()), "seed {seed}");
+            assert!(
+                order.entries().iter().map(|entry| entry.item).eq(expected.iter().copied()),
+                "seed {seed}"
+            );
             assert!(changed || before.iter().map(|entry| entry.item).eq(expected.iter().copied()));
         }
     }
@@ -80,7 +88,8 @@ fn a_scene_draws_every_sprite_in_view_in_order_whatever_happens() {
         for frame in 0..40 {
             for _ in 0..if frame == 0 { 1500 } else { 5 } {
                 let scale = Vec2::splat(if rng.u8(..100) == 0 { 300.0 } else { 1.0 + rng.f32() });
-                let sprite = Sprite { scale, depth: rng.u8(..3).into(), ..Sprite::at(scatter(rng, 3000.0)) };
+                let sprite =
+                    Sprite { scale, depth: rng.u8(..3).into(), ..Sprite::at(scatter(rng, 3000.0)) };
                 sprites.push(scene.add(layer, image, sprite).unwrap());
             }
             for _ in 0..rng.usize(..3) {
@@ -98,9 +107,12 @@ fn a_scene_draws_every_sprite_in_view_in_order_whatever_happens() {
             }
 
             let mut all: Vec<_> = sprites.iter().map(|&id| scene.sprite(id).unwrap()).collect();
-            let depth = |sprite: &Sprite| sprite.depth + if order == Order::Y { sprite.position.y } else { 0.0 };
+            let depth = |sprite: &Sprite| {
+                sprite.depth + if order == Order::Y { sprite.position.y } else { 0.0 }
+            };
             all.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
-            let (view, mut drawn) = (scene.camera().view(), drawn(&mut scene).into_iter().peekable());
+            let (view, mut drawn) =
+                (scene.camera().view(), drawn(&mut scene).into_iter().peekable());
             for sprite in all {
                 let was_drawn = drawn.next_if_eq(&sprite.position).is_some();
                 let is_in_view = Rect::new(sprite.position, sprite.scale * 10.0).overlaps(view);

@@ -1,0 +1,91 @@
+// The game that every engine plays, and the switch that counts draw calls and drops them.
+//
+// An engine's module makes the sprites, and gives `gl` and `frame(cameraX, cameraY)`, which reads
+// the positions and draws.
+
+import { readPixels } from "/page/reference.js";
+
+/** Enough for an engine that culls by the last frame's transforms to have caught up. */
+const FRAMES_BEFORE_PICTURE = 3;
+const FRAMES_PER_TASK = 10;
+const DRAWS = ["drawArrays", "drawElements"].flatMap((name) => [name, `${name}Instanced`, `${name}InstancedANGLE`]);
+
+let rasterising = false;
+let drawCalls = 0;
+
+/** Software rasterising would hide all else. Uploads and every other call stay real. */
+function dropDraws(prototype) {
+  for (const name of DRAWS.filter((name) => Object.hasOwn(prototype, name))) {
+    const draw = prototype[name];
+    prototype[name] = function (...values) {
+      drawCalls++;
+      if (rasterising) draw.apply(this, values);
+    };
+  }
+}
+
+/** A house or a figure, with soft edges and a clear border. */
+function paint([width, height], index) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = canvas.getContext("2d");
+  context.fillStyle = `hsl(${index * 45} 60% 65%)`;
+  context.fillRect(3, height / 2, width - 6, height / 2 - 2);
+  context.fillStyle = `hsl(${index * 45} 50% 30%)`;
+  context.fill(new Path2D(`M 2 ${height / 2} L ${width / 2} 2 L ${width - 2} ${height / 2} Z`));
+  return canvas;
+}
+
+function step(positions, velocities, width, height) {
+  for (let at = 0; at < velocities.length; at += 2) {
+    const x = positions[at] + velocities[at];
+    const y = positions[at + 1] + velocities[at + 1];
+    positions[at] = x;
+    positions[at + 1] = y;
+    if (x < 0 || x > width) velocities[at] = -velocities[at];
+    if (y < 0 || y > height) velocities[at + 1] = -velocities[at + 1];
+  }
+}
+
+/** Sets a run up, and returns an early frame's picture. `window.play` then runs it. */
+export async function start(scene, engine, way) {
+  dropDraws(WebGLRenderingContext.prototype);
+  dropDraws(WebGL2RenderingContext.prototype);
+  dropDraws(Object.getPrototypeOf(new OffscreenCanvas(1, 1).getContext("webgl").getExtension("ANGLE_instanced_arrays")));
+
+  const plan = await (await fetch(`/scenes/${scene}.json`)).json();
+  const [positions, velocities] = [plan.positions, plan.velocities].map((pairs) => new Float32Array(pairs.flat()));
+  const [width, height] = plan.screen;
+  const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width, height }));
+  const world = { canvas, pictures: plan.pictures.map(paint), kinds: plan.kinds, positions, movers: velocities.length / 2, isCity: plan.is_city };
+  const { gl, frame } = await (await import(`./${engine}.js`)).create(world, way);
+
+  let played = 0;
+  const playOne = () => {
+    const corner = plan.camera[played++ % plan.camera.length];
+    step(positions, velocities, plan.world[0], plan.world[1]);
+    frame(corner[0], corner[1]);
+  };
+  /** Returns the most draw calls in any frame. */
+  window.play = async (frames) => {
+    let most = 0;
+    for (let count = 1; count <= frames; count++) {
+      drawCalls = 0;
+      playOne();
+      most = Math.max(most, drawCalls);
+      if (count % FRAMES_PER_TASK === 0) await scheduler.yield();
+    }
+    return most;
+  };
+
+  await window.play(FRAMES_BEFORE_PICTURE);
+  rasterising = true;
+  playOne();
+  rasterising = false;
+  const [upsideDown, pixels] = [readPixels(gl), new Uint8Array(4 * width * height)];
+  for (let row = 0; row < height; row++) {
+    pixels.set(upsideDown.subarray(4 * width * row, 4 * width * (row + 1)), 4 * width * (height - 1 - row));
+  }
+  // Nobody is watching, and compositing in software would only slow the run.
+  canvas.style.visibility = "hidden";
+  return { width, height, base64: pixels.toBase64() };
+}

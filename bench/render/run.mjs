@@ -1,0 +1,98 @@
+// Measures each engine in Chromium, and prints the figures as JSON.
+//
+// Usage: node run.mjs FOLDER [PATTERN]. The folder has the scenes, and gets a picture of each run.
+// The pattern picks runs by name, such as "city_lissom".
+
+import path from "node:path";
+import zlib from "node:zlib";
+import { PNG } from "pngjs";
+import fs from "node:fs";
+import { bundle, launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
+import { difference } from "../../tests/render/page/reference.js";
+
+/** PixiJS is still speeding up after several hundred. */
+const WARM_UP_FRAMES = 1100;
+const ROUNDS = 7;
+/** The share of pixels that may plainly differ from Lissom's picture. */
+const MOST_WRONG = 0.002;
+
+/** For each scene: the frames in a round, and the runs. A run is an engine and a way of using it. */
+const RUNS = {
+  bunny: [60, "lissom", "lissom_bulk", "pixi", "pixi_particles", "phaser"],
+  city: [120, "lissom", "lissom_bulk", "pixi", "pixi_culled", "phaser", "phaser_culled"],
+  small: [1200, "lissom", "pixi", "phaser"],
+  tenfold: [300, "lissom", "pixi_culled", "phaser_culled"],
+};
+
+const [folder, pattern = ""] = process.argv.slice(2);
+const project = newProject();
+const origin = await serve(project, {
+  bench: path.join(ROOT, "bench/render"),
+  page: path.join(ROOT, "tests/render/page"),
+  peers: path.join(ROOT, "node_modules"),
+  scenes: folder,
+});
+const browser = await launchWithWebGl();
+const figures = {};
+
+async function open(scene, run) {
+  const name = `${scene}_${run}`;
+  console.error(`Warming up ${name}`);
+  const page = await browser.newPage();
+  await page.goto(origin);
+  const start = (names) => import("/bench/page.js").then((module) => module.start(...names));
+  const { width, height, base64 } = await page.evaluate(start, [scene, ...run.split("_")]);
+  const picture = Object.assign(new PNG({ width, height }), { data: Buffer.from(base64, "base64") });
+  fs.writeFileSync(path.join(folder, `${name}.png`), PNG.sync.write(picture));
+
+  const play = (frames) => page.evaluate((frames) => window.play(frames), frames);
+  const drawCalls = await play(WARM_UP_FRAMES);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const threadMs = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find((metric) => metric.name === "ThreadTime").value;
+  };
+  return { name, page, picture, play, drawCalls, threadMs, rounds: [] };
+}
+
+async function measure(scene, frames, names) {
+  const runs = [];
+  for (const name of names) runs.push(await open(scene, name));
+  // Taking turns spreads the machine's moods evenly.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { play, threadMs, rounds } of runs) {
+      const before = await threadMs();
+      await play(frames);
+      rounds.push(((await threadMs()) - before) / frames);
+    }
+  }
+  for (const { name, page, picture, drawCalls, rounds } of runs) {
+    const { wrong } = difference(picture.data, runs[0].picture.data);
+    if (wrong > MOST_WRONG) throw new Error(`${name} differs from ${runs[0].name} in ${wrong} of its pixels`);
+    figures.worst_wrong_pixels_percent = Math.max(figures.worst_wrong_pixels_percent ?? 0, 100 * wrong);
+    figures[`${name}_ms`] = rounds.sort((a, b) => a - b)[ROUNDS >> 1];
+    figures[`${name.replace(/_lissom$/, "")}_draw_calls`] = drawCalls;
+    await page.close();
+  }
+}
+
+/** What a page downloads for some exports: each file of Vite's build, compressed by itself. */
+async function brotliKb(exports) {
+  const lines = Object.entries(exports).map(([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`);
+  const files = Object.values(await bundle(project, lines.join("\n")));
+  return files.reduce((bytes, file) => bytes + zlib.brotliCompressSync(file).length, 0) / 1000;
+}
+
+try {
+  const core = { createScene: "lissom" };
+  figures.core_brotli_kb = await brotliKb(core);
+  figures.with_assets_and_text_brotli_kb = await brotliKb({ ...core, loadAssets: "lissom/assets", loadFont: "lissom/text" });
+  figures.astc_decoder_brotli_kb = await brotliKb({ astcDecoder: "lissom/astc" });
+  for (const [scene, [frames, ...runs]] of Object.entries(RUNS)) {
+    await measure(scene, frames, runs.filter((run) => new RegExp(pattern).test(`${scene}_${run}`)));
+  }
+  console.log(JSON.stringify(figures, null, 1));
+} finally {
+  await browser.close();
+}
