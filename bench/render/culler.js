@@ -11,21 +11,29 @@ export function handCuller({ canvas, pictures, kinds, positions, movers }, engin
   const key = (column, row) => row * 4096 + column;
   const cellOf = (coordinate) => Math.floor(coordinate / CELL);
   const buildings = kinds.map((_, at) => at).slice(movers);
-  const cells = Map.groupBy(buildings, (at) => key(cellOf(positions[2 * at]), cellOf(positions[2 * at + 1])));
+  const cells = Map.groupBy(buildings, (at) =>
+    key(cellOf(positions[2 * at]), cellOf(positions[2 * at + 1])),
+  );
   const shown = new Uint8Array(movers);
   let last = [0, 0, -1, -1];
 
   function eachOnlyIn([left, top, right, bottom], other, visit) {
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
-        const isShared = column >= other[0] && row >= other[1] && column <= other[2] && row <= other[3];
+        const isShared =
+          column >= other[0] && row >= other[1] && column <= other[2] && row <= other[3];
         if (!isShared) cells.get(key(column, row))?.forEach(visit);
       }
     }
   }
 
   return (cameraX, cameraY) => {
-    const [left, top, right, bottom] = [cameraX - reachX, cameraY, cameraX + width + reachX, cameraY + height + reachY];
+    const [left, top, right, bottom] = [
+      cameraX - reachX,
+      cameraY,
+      cameraX + width + reachX,
+      cameraY + height + reachY,
+    ];
     const now = [left, top, right, bottom].map(cellOf);
     eachOnlyIn(last, now, engine.hide);
     eachOnlyIn(now, last, engine.show);

@@ -7,10 +7,17 @@ export async function create({ canvas, pictures, kinds, positions, movers, isCit
   const layer = scene.addLayer("all", { order: isCity ? "y" : "depth" });
   // The peers have eight textures, so the atlas is not allowed to make them one.
   const images = pictures.map((picture) =>
-    scene.addImage(picture.getContext("2d").getImageData(0, 0, picture.width, picture.height), { atlas: false }),
+    scene.addImage(picture.getContext("2d").getImageData(0, 0, picture.width, picture.height), {
+      atlas: false,
+    }),
   );
   const sprites = kinds.map((kind, at) =>
-    layer.add(images[kind], { x: positions[2 * at], y: positions[2 * at + 1], anchorX: 0.5, anchorY: 1 }),
+    layer.add(images[kind], {
+      x: positions[2 * at],
+      y: positions[2 * at + 1],
+      anchorX: 0.5,
+      anchorY: 1,
+    }),
   );
   const moving = positions.subarray(0, 2 * movers);
 
@@ -18,7 +25,8 @@ export async function create({ canvas, pictures, kinds, positions, movers, isCit
     if (way === "bulk") {
       layer.setPositions(moving);
     } else {
-      for (let at = 0; at < movers; at++) sprites[at].moveTo(positions[2 * at], positions[2 * at + 1]);
+      for (let at = 0; at < movers; at++)
+        sprites[at].moveTo(positions[2 * at], positions[2 * at + 1]);
     }
     if (isCity) scene.camera.moveTo(cameraX, cameraY);
     scene.render(1 / 60);

@@ -8,7 +8,11 @@ import { readPixels } from "/page/reference.js";
 /** Enough for an engine that culls by the last frame's transforms to have caught up. */
 const FRAMES_BEFORE_PICTURE = 3;
 const FRAMES_PER_TASK = 10;
-const DRAWS = ["drawArrays", "drawElements"].flatMap((name) => [name, `${name}Instanced`, `${name}InstancedANGLE`]);
+const DRAWS = ["drawArrays", "drawElements"].flatMap((name) => [
+  name,
+  `${name}Instanced`,
+  `${name}InstancedANGLE`,
+]);
 
 let rasterising = false;
 let drawCalls = 0;
@@ -50,13 +54,28 @@ function step(positions, velocities, width, height) {
 export async function start(scene, engine, way) {
   dropDraws(WebGLRenderingContext.prototype);
   dropDraws(WebGL2RenderingContext.prototype);
-  dropDraws(Object.getPrototypeOf(new OffscreenCanvas(1, 1).getContext("webgl").getExtension("ANGLE_instanced_arrays")));
+  dropDraws(
+    Object.getPrototypeOf(
+      new OffscreenCanvas(1, 1).getContext("webgl").getExtension("ANGLE_instanced_arrays"),
+    ),
+  );
 
   const plan = await (await fetch(`/scenes/${scene}.json`)).json();
-  const [positions, velocities] = [plan.positions, plan.velocities].map((pairs) => new Float32Array(pairs.flat()));
+  const [positions, velocities] = [plan.positions, plan.velocities].map(
+    (pairs) => new Float32Array(pairs.flat()),
+  );
   const [width, height] = plan.screen;
-  const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width, height }));
-  const world = { canvas, pictures: plan.pictures.map(paint), kinds: plan.kinds, positions, movers: velocities.length / 2, isCity: plan.is_city };
+  const canvas = document.body.appendChild(
+    Object.assign(document.createElement("canvas"), { width, height }),
+  );
+  const world = {
+    canvas,
+    pictures: plan.pictures.map(paint),
+    kinds: plan.kinds,
+    positions,
+    movers: velocities.length / 2,
+    isCity: plan.is_city,
+  };
   const { gl, frame } = await (await import(`./${engine}.js`)).create(world, way);
 
   let played = 0;
@@ -83,7 +102,10 @@ export async function start(scene, engine, way) {
   rasterising = false;
   const [upsideDown, pixels] = [readPixels(gl), new Uint8Array(4 * width * height)];
   for (let row = 0; row < height; row++) {
-    pixels.set(upsideDown.subarray(4 * width * row, 4 * width * (row + 1)), 4 * width * (height - 1 - row));
+    pixels.set(
+      upsideDown.subarray(4 * width * row, 4 * width * (row + 1)),
+      4 * width * (height - 1 - row),
+    );
   }
   // Nobody is watching, and compositing in software would only slow the run.
   canvas.style.visibility = "hidden";

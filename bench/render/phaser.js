@@ -19,7 +19,9 @@ export async function create(world, way) {
   game.loop.stop();
 
   for (const [at, picture] of pictures.entries()) scene.textures.addImage(`picture${at}`, picture);
-  const all = kinds.map((kind) => scene.make.image({ key: `picture${kind}` }, false).setOrigin(0.5, 1));
+  const all = kinds.map((kind) =>
+    scene.make.image({ key: `picture${kind}` }, false).setOrigin(0.5, 1),
+  );
   const engine = {
     show: (at) => all[at].addToDisplayList(),
     hide: (at) => all[at].removeFromDisplayList(),

@@ -3,10 +3,10 @@
 // Usage: node run.mjs FOLDER [PATTERN]. The folder has the scenes, and gets a picture of each run.
 // The pattern picks runs by name, such as "city_lissom".
 
+import fs from "node:fs";
 import path from "node:path";
 import zlib from "node:zlib";
 import { PNG } from "pngjs";
-import fs from "node:fs";
 import { bundle, launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
 import { difference } from "../../tests/render/page/reference.js";
 
@@ -42,7 +42,9 @@ async function open(scene, run) {
   await page.goto(origin);
   const start = (names) => import("/bench/page.js").then((module) => module.start(...names));
   const { width, height, base64 } = await page.evaluate(start, [scene, ...run.split("_")]);
-  const picture = Object.assign(new PNG({ width, height }), { data: Buffer.from(base64, "base64") });
+  const picture = Object.assign(new PNG({ width, height }), {
+    data: Buffer.from(base64, "base64"),
+  });
   fs.writeFileSync(path.join(folder, `${name}.png`), PNG.sync.write(picture));
 
   const play = (frames) => page.evaluate((frames) => window.play(frames), frames);
@@ -69,8 +71,12 @@ async function measure(scene, frames, names) {
   }
   for (const { name, page, picture, drawCalls, rounds } of runs) {
     const { wrong } = difference(picture.data, runs[0].picture.data);
-    if (wrong > MOST_WRONG) throw new Error(`${name} differs from ${runs[0].name} in ${wrong} of its pixels`);
-    figures.worst_wrong_pixels_percent = Math.max(figures.worst_wrong_pixels_percent ?? 0, 100 * wrong);
+    if (wrong > MOST_WRONG)
+      throw new Error(`${name} differs from ${runs[0].name} in ${wrong} of its pixels`);
+    figures.worst_wrong_pixels_percent = Math.max(
+      figures.worst_wrong_pixels_percent ?? 0,
+      100 * wrong,
+    );
     figures[`${name}_ms`] = rounds.sort((a, b) => a - b)[ROUNDS >> 1];
     figures[`${name.replace(/_lissom$/, "")}_draw_calls`] = drawCalls;
     await page.close();
@@ -79,7 +85,9 @@ async function measure(scene, frames, names) {
 
 /** What a page downloads for some exports: each file of Vite's build, compressed by itself. */
 async function brotliKb(exports) {
-  const lines = Object.entries(exports).map(([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`);
+  const lines = Object.entries(exports).map(
+    ([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`,
+  );
   const files = Object.values(await bundle(project, lines.join("\n")));
   return files.reduce((bytes, file) => bytes + zlib.brotliCompressSync(file).length, 0) / 1000;
 }
@@ -87,10 +95,18 @@ async function brotliKb(exports) {
 try {
   const core = { createScene: "lissom" };
   figures.core_brotli_kb = await brotliKb(core);
-  figures.with_assets_and_text_brotli_kb = await brotliKb({ ...core, loadAssets: "lissom/assets", loadFont: "lissom/text" });
+  figures.with_assets_and_text_brotli_kb = await brotliKb({
+    ...core,
+    loadAssets: "lissom/assets",
+    loadFont: "lissom/text",
+  });
   figures.astc_decoder_brotli_kb = await brotliKb({ astcDecoder: "lissom/astc" });
   for (const [scene, [frames, ...runs]] of Object.entries(RUNS)) {
-    await measure(scene, frames, runs.filter((run) => new RegExp(pattern).test(`${scene}_${run}`)));
+    await measure(
+      scene,
+      frames,
+      runs.filter((run) => new RegExp(pattern).test(`${scene}_${run}`)),
+    );
   }
   console.log(JSON.stringify(figures, null, 1));
 } finally {

@@ -1,7 +1,15 @@
 // What `lissom` and `lissom/minigame` have in common.
 
 export type { Camera, Point } from "./camera.js";
-export type { Content, Flipbook, FlipbookOptions, Image, ImageOptions, Mesh, RawPixels } from "./content.js";
+export type {
+  Content,
+  Flipbook,
+  FlipbookOptions,
+  Image,
+  ImageOptions,
+  Mesh,
+  RawPixels,
+} from "./content.js";
 export type { Group, GroupSettings } from "./group.js";
 export type { Canvas, Host, Picture } from "./host/host.js";
 export type { Layer, LayerOptions } from "./layer.js";

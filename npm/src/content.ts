@@ -48,7 +48,14 @@ export function pictureSource({ gl, onError }: Scene, picture: Picture): Source 
     // An exception must not unwind through the module, which would leave it locked.
     try {
       gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, +picture.premultiply);
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture.source as TexImageSource);
+      gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        gl.RGBA,
+        gl.RGBA,
+        gl.UNSIGNED_BYTE,
+        picture.source as TexImageSource,
+      );
     } catch (fault) {
       void Promise.resolve(fault as Error).then(onError);
     }
@@ -99,7 +106,9 @@ export class Image implements Content {
 
   /** The image stretched to a size, except for its nine-slice borders. */
   panel(width: number, height: number): Content {
-    return content(this.scene, (stage, sprite) => stage.showPanel(sprite, this.handle, width, height));
+    return content(this.scene, (stage, sprite) =>
+      stage.showPanel(sprite, this.handle, width, height),
+    );
   }
 
   /** The image on triangles. The arrays are read each time that it is shown: show it again to deform it. */

@@ -4,7 +4,19 @@ import { Field } from "./wasm/core.js";
 
 /** The settings that a group can start with. */
 export type GroupSettings = Partial<
-  Pick<Group, "x" | "y" | "rotation" | "scale" | "scaleX" | "scaleY" | "tint" | "opacity" | "visible" | "group">
+  Pick<
+    Group,
+    | "x"
+    | "y"
+    | "rotation"
+    | "scale"
+    | "scaleX"
+    | "scaleY"
+    | "tint"
+    | "opacity"
+    | "visible"
+    | "group"
+  >
 >;
 
 /** A transform that sprites share, whatever layers they are on. It has no say in their order. */

@@ -6,6 +6,9 @@ export type * from "./api.js";
 export { browserHost };
 
 /** Makes a scene that draws on a canvas, and follows its size in the page. */
-export function createScene(canvas: Canvas, options: SceneOptions & { host?: Host } = {}): Promise<Scene> {
+export function createScene(
+  canvas: Canvas,
+  options: SceneOptions & { host?: Host } = {},
+): Promise<Scene> {
   return Scene.create(options.host ?? browserHost(), canvas, options);
 }

@@ -1,6 +1,11 @@
 import { type AstcDecoder, astcDecoderFrom } from "./assets/decoder.js";
 import type { Canvas } from "./host/host.js";
-import { instantiateAt, type MinigameApi, type MinigameWebAssembly, minigameHost } from "./host/minigame.js";
+import {
+  instantiateAt,
+  type MinigameApi,
+  type MinigameWebAssembly,
+  minigameHost,
+} from "./host/minigame.js";
 import { Scene, type SceneOptions } from "./scene.js";
 
 export type * from "./api.js";

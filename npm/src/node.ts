@@ -100,7 +100,11 @@ export abstract class Node {
 }
 
 /** @internal Applies settings to something new, which is destroyed if any is refused. */
-export function configure<T extends Node>(node: T, settings: object | undefined, first?: () => void): T {
+export function configure<T extends Node>(
+  node: T,
+  settings: object | undefined,
+  first?: () => void,
+): T {
   try {
     first?.();
     for (const [name, value] of Object.entries(settings ?? {})) {

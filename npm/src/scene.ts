@@ -1,5 +1,13 @@
 import { Camera } from "./camera.js";
-import { type Content, Flipbook, type FlipbookOptions, Image, type ImageOptions, pictureSource, type RawPixels } from "./content.js";
+import {
+  type Content,
+  Flipbook,
+  type FlipbookOptions,
+  Image,
+  type ImageOptions,
+  pictureSource,
+  type RawPixels,
+} from "./content.js";
 import { Group, type GroupSettings } from "./group.js";
 import { type Canvas, type Host, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
@@ -73,7 +81,9 @@ export class Scene {
     const attributes = { alpha: background === "transparent", antialias: false, depth: false };
     this.gl = canvas.getContext("webgl2", attributes) as WebGL2RenderingContext;
     if (!this.gl || this.gl.isContextLost()) {
-      throw new Error("The canvas gives no WebGL 2. The device lacks it, or the canvas is in other use.");
+      throw new Error(
+        "The canvas gives no WebGL 2. The device lacks it, or the canvas is in other use.",
+      );
     }
     this.host = host;
     this.background = background;
@@ -141,12 +151,15 @@ export class Scene {
 
   /** Loads a PNG, JPEG or WebP file. Small and long thin ones are packed into shared pages. */
   loadImage(url: string, options?: ImageOptions): Promise<Image> {
-    return naming(url, async () => this.adopt(pictureSource(this, await this.host.fetchPicture(url, false)), options));
+    return naming(url, async () =>
+      this.adopt(pictureSource(this, await this.host.fetchPicture(url, false)), options),
+    );
   }
 
   /** Adds a copy of some pixels, such as an `ImageData`, as `loadImage` would. */
   addImage({ width, height, data }: RawPixels, options?: ImageOptions): Image {
-    if (!ArrayBuffer.isView(data)) throw new Error("addImage takes a width, a height and bytes as data.");
+    if (!ArrayBuffer.isView(data))
+      throw new Error("addImage takes a width, a height and bytes as data.");
     return this.adopt(Source.rgba(width, height, data as Uint8Array, false), options);
   }
 
@@ -191,11 +204,17 @@ export class Scene {
     }
     if (this.needsRestoring) stage.restore(gl);
     this.needsRestoring = false;
-    stage.display(background === "transparent" ? 0 : (background << 8) | 255, this.overlay, this.overdraw);
+    stage.display(
+      background === "transparent" ? 0 : (background << 8) | 255,
+      this.overlay,
+      this.overdraw,
+    );
     const rejected = stage.render();
     this.afterFrame?.();
     if (rejected > 0) {
-      this.onError(new Error(`${rejected} positions or rotations were NaN or infinite, and were ignored.`));
+      this.onError(
+        new Error(`${rejected} positions or rotations were NaN or infinite, and were ignored.`),
+      );
     }
   }
 
@@ -242,7 +261,10 @@ export class Scene {
     throw new Error(`${thing} is not something of this scene's. Is an await missing?`);
   }
 
-  private adopt(source: Source, { pixelRatio = 1, smooth = true, atlas = true }: ImageOptions = {}): Image {
+  private adopt(
+    source: Source,
+    { pixelRatio = 1, smooth = true, atlas = true }: ImageOptions = {},
+  ): Image {
     return new Image(this, this.stage.addImage(source, pixelRatio, smooth, atlas));
   }
 

@@ -12,7 +12,12 @@ export type FadeKind = (typeof FADES)[number];
 
 /** The settings that a sprite can start with. */
 export type SpriteSettings = GroupSettings &
-  Partial<Pick<Sprite, "anchor" | "anchorX" | "anchorY" | "flipX" | "flipY" | "depth" | "blend" | "pickable">>;
+  Partial<
+    Pick<
+      Sprite,
+      "anchor" | "anchorX" | "anchorY" | "flipX" | "flipY" | "depth" | "blend" | "pickable"
+    >
+  >;
 
 /** An index that no layer reaches, which sends every use of a destroyed sprite the slow way. */
 const GONE = 1 << 29;

@@ -22,7 +22,9 @@ class Font {
   /** Something for a sprite to show: lines of text, parted by line feeds. */
   text(text: string, align: Align = "left"): Content {
     const side = choice("alignment", ALIGNS, align);
-    return content(this.scene, (stage, sprite) => stage.showText(sprite, this.handle, `${text}`, side));
+    return content(this.scene, (stage, sprite) =>
+      stage.showText(sprite, this.handle, `${text}`, side),
+    );
   }
 
   /** Frees the font. Text that is set in it turns to placeholders. */
@@ -38,7 +40,11 @@ export type { Font };
  * Loads a BMFont file, in its text or XML form, with the pages that it names: from an address if
  * given a scene, or from a path in the game's folder if given a build's assets.
  */
-export function loadFont(from: Scene | Assets, path: string, options: Pick<ImageOptions, "smooth"> = {}): Promise<Font> {
+export function loadFont(
+  from: Scene | Assets,
+  path: string,
+  options: Pick<ImageOptions, "smooth"> = {},
+): Promise<Font> {
   const assets = "manifest" in from ? from : undefined;
   const scene = assets?.scene ?? (from as Scene);
   return naming(path, async () => {
@@ -46,7 +52,10 @@ export function loadFont(from: Scene | Assets, path: string, options: Pick<Image
     const files = fontPages(source).split("\0").slice(0, -1);
     const load = (page: string) => assets?.load(page) ?? scene.loadImage(page, options);
     const pages = await Promise.all(files.map((file) => load(beside(path, file))));
-    const handle = scene.stage.addFont(source, Float64Array.from(pages, (page) => page.handle));
+    const handle = scene.stage.addFont(
+      source,
+      Float64Array.from(pages, (page) => page.handle),
+    );
     return new Font(scene, handle, assets ? [] : pages);
   });
 }

@@ -18,8 +18,18 @@ pub fn all() -> Result<()> {
     run(&mut command("npm run --silent check"))?;
     run(&mut command("cargo-deny --log-level error check licenses"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
-    run(&mut cargo("test --locked --workspace"))?;
+    run(&mut cargo("test --locked --workspace --all-features"))?;
+    window()?;
     browser()
+}
+
+/// Has the example that `cargo test` has built draw a few frames on a virtual display.
+fn window() -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    let example = target().join("debug/examples/window");
+    run(command("xvfb-run --auto-servernum").arg(example).args(["sample/art/star.png", "5"]))
 }
 
 /// The tests in Chromium, some of which use the command that `cargo test` has built.

@@ -42,7 +42,7 @@ pub fn build(out: &Path) -> Result<()> {
         };
         rewrite(&format!("{LOWERING} --strip-target-features"))?;
         // Reading it again with no feature enabled proves that it is 1.0.
-        rewrite("-Oz --strip-debug --strip-producers")?;
+        rewrite("-Oz --converge --zero-filled-memory --strip-debug --strip-producers")?;
     }
     Ok(())
 }

@@ -42,3 +42,8 @@ impl Error {
         Self::Gpu(reason.to_string())
     }
 }
+
+/// The manual's examples must compile.
+#[cfg(all(doctest, feature = "window", feature = "headless", feature = "disk"))]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -10,6 +10,11 @@ mod stage;
 
 use wasm_bindgen::prelude::*;
 
+/// It is less code than the standard allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// An error on its way to being thrown.
 pub struct Fault(JsValue);
 

@@ -16,7 +16,11 @@ export interface AssetsOptions {
 }
 
 /** Reads the `lissom-manifest.json` of a build. No texture is loaded yet. */
-export function loadAssets(scene: Scene, manifestUrl: string, options: AssetsOptions = {}): Promise<Assets> {
+export function loadAssets(
+  scene: Scene,
+  manifestUrl: string,
+  options: AssetsOptions = {},
+): Promise<Assets> {
   return naming(manifestUrl, async () => {
     const manifest = parseManifest(await scene.host.fetchText(manifestUrl));
     return new Assets(scene, manifestUrl, manifest, options);
@@ -43,7 +47,9 @@ class Assets {
   ) {
     const address = (file: string) => this.address(file);
     this.loader = Loader.of(scene);
-    this.textures = manifest.textures.map((texture) => this.loader.declare({ texture, address, decoder }, smooth));
+    this.textures = manifest.textures.map((texture) =>
+      this.loader.declare({ texture, address, decoder }, smooth),
+    );
   }
 
   /** An image, at once. Its texture is loaded when a sprite that shows it first comes into view. */
@@ -102,7 +108,9 @@ class Assets {
 }
 
 function missing(kind: string, path: string): Error {
-  return new Error(`The manifest has no ${kind} called ${path}. Check its path from the game's folder.`);
+  return new Error(
+    `The manifest has no ${kind} called ${path}. Check its path from the game's folder.`,
+  );
 }
 
 /** A screen or a pop-up, and the images that it holds. */

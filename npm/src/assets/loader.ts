@@ -94,10 +94,17 @@ export class Loader {
     this.pump();
   }
 
-  private async fetch(url: string, variant: number, { texture, decoder }: Download): Promise<Source> {
+  private async fetch(
+    url: string,
+    variant: number,
+    { texture, decoder }: Download,
+  ): Promise<Source> {
     const { host } = this.scene;
     if (variant === PLAIN) {
-      return pictureSource(this.scene, await host.fetchPicture(url, texture.premultiplied ?? false));
+      return pictureSource(
+        this.scene,
+        await host.fetchPicture(url, texture.premultiplied ?? false),
+      );
     }
     const premultiplied = texture.astc?.premultiplied ?? false;
     if (variant === ASTC) return Source.astc(await host.fetchBytes(url), premultiplied);

@@ -41,7 +41,9 @@ export function parseManifest(text: string): Manifest {
   const manifest: Partial<Manifest> | null = JSON.parse(text);
   const newest = manifestVersion();
   if (Number(manifest?.version) > newest) {
-    throw new Error(`It has version ${manifest?.version}, and this Lissom reads up to ${newest}. Upgrade Lissom.`);
+    throw new Error(
+      `It has version ${manifest?.version}, and this Lissom reads up to ${newest}. Upgrade Lissom.`,
+    );
   }
   if (!manifest?.version || !manifest.images || !Array.isArray(manifest.textures)) {
     throw new Error("It is not a manifest. Build or download it again.");

@@ -1,4 +1,11 @@
-import { type Canvas, type Host, type Instantiate, naming, type Picture, type Resize } from "./host.js";
+import {
+  type Canvas,
+  type Host,
+  type Instantiate,
+  naming,
+  type Picture,
+  type Resize,
+} from "./host.js";
 
 async function download(url: string | URL): Promise<Response> {
   const response = await fetch(url);

@@ -1,4 +1,11 @@
-import { type Canvas, type Host, type Imports, type Instantiate, naming, type Picture } from "./host.js";
+import {
+  type Canvas,
+  type Host,
+  type Imports,
+  type Instantiate,
+  naming,
+  type Picture,
+} from "./host.js";
 
 type Fail = (result: { errMsg: string }) => void;
 
@@ -66,7 +73,9 @@ function read(api: MinigameApi, url: string, asText: boolean): Promise<unknown> 
         dataType: "text",
         responseType: asText ? "text" : "arraybuffer",
         success: ({ data, statusCode }) =>
-          statusCode === 200 ? resolve(data) : fail({ errMsg: `The server answered ${statusCode}.` }),
+          statusCode === 200
+            ? resolve(data)
+            : fail({ errMsg: `The server answered ${statusCode}.` }),
         fail,
       });
     } else {

@@ -150,8 +150,6 @@ impl Textures {
         {
             download.arrived = None;
             texture.showing = Showing::Nothing;
-            // A hidden layer may still have instances that name it.
-            self.repaint = true;
         }
     }
 
