@@ -100,7 +100,8 @@ try {
     loadAssets: "lissom/assets",
     loadFont: "lissom/text",
   });
-  figures.astc_decoder_brotli_kb = await brotliKb({ astcDecoder: "lissom/astc" });
+  figures.astc_decoder_brotli_kb =
+    (await brotliKb({ ...core, astcDecoder: "lissom/astc" })) - figures.core_brotli_kb;
   for (const [scene, [frames, ...runs]] of Object.entries(RUNS)) {
     await measure(
       scene,

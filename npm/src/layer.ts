@@ -12,26 +12,7 @@ export interface LayerOptions {
   space?: "world" | "screen";
 }
 
-/** @internal Views of a layer's arrays in the module's memory. They never leave this package. */
-export interface Arrays {
-  positions: Float32Array;
-  rotations: Float32Array;
-  moved: Int32Array;
-  turned: Int32Array;
-}
-
-function view(buffer: ArrayBuffer, layout: Iterable<number>): Arrays {
-  const [positions, rotations, moved, turned, length = 0] = layout;
-  const words = Math.ceil(length / 32);
-  return {
-    positions: new Float32Array(buffer, positions, 2 * length),
-    rotations: new Float32Array(buffer, rotations, length),
-    moved: new Int32Array(buffer, moved, words),
-    turned: new Int32Array(buffer, turned, words),
-  };
-}
-
-const NO_ARRAYS = /* @__PURE__ */ view(/* @__PURE__ */ new ArrayBuffer(0), []);
+const NO_FLOATS = /* @__PURE__ */ new Float32Array();
 
 /** Sprites that are sorted together. Layers share batches, so one more costs no draw call. */
 export class Layer {
@@ -39,8 +20,17 @@ export class Layer {
   readonly handle: number;
   /** @internal By index. */
   readonly sprites: (Sprite | undefined)[] = [];
+  /**
+   * @internal This and the next three are views of the layer's arrays in the module's memory, which
+   * never leave this package. When that memory grows, they lapse by shrinking to nothing.
+   */
+  positions = NO_FLOATS;
   /** @internal */
-  arrays = NO_ARRAYS;
+  rotations = NO_FLOATS;
+  /** @internal A bit for each sprite. */
+  moved = new Int32Array();
+  /** @internal */
+  turned = new Int32Array();
   private shown = true;
 
   /** @internal */
@@ -94,21 +84,25 @@ export class Layer {
   enrol(sprite: Sprite): number {
     const { index } = sprite;
     // Arrays that have grown may have moved.
-    if (index >= this.sprites.length) this.arrays = NO_ARRAYS;
+    if (index >= this.sprites.length) this.positions = this.rotations = NO_FLOATS;
     this.sprites[index] = sprite;
     return index;
   }
 
   /** @internal */
-  renewArrays(): Arrays {
-    const layout = this.scene.stage.arrays(this.handle);
-    this.arrays = view(memory(), layout);
-    return this.arrays;
+  renewViews(): void {
+    const [positions, rotations, moved, turned, length = 0] = this.scene.stage.arrays(this.handle);
+    const [buffer, words] = [memory(), Math.ceil(length / 32)];
+    this.positions = new Float32Array(buffer, positions, 2 * length);
+    this.rotations = new Float32Array(buffer, rotations, length);
+    this.moved = new Int32Array(buffer, moved, words);
+    this.turned = new Int32Array(buffer, turned, words);
   }
 
-  private edit(first: number, count: number, positions: boolean): Arrays {
+  private edit(first: number, count: number, positions: boolean): this {
     if (first !== first >>> 0) throw new Error(`An index must be a whole number, not ${first}.`);
     this.scene.stage.edit(this.handle, first, first + count, positions);
-    return this.arrays.rotations.length > 0 ? this.arrays : this.renewArrays();
+    if (this.positions.length === 0) this.renewViews();
+    return this;
   }
 }

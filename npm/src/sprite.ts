@@ -1,6 +1,6 @@
 import { type Content, floats } from "./content.js";
 import type { GroupSettings } from "./group.js";
-import type { Arrays, Layer } from "./layer.js";
+import type { Layer } from "./layer.js";
 import { Node } from "./node.js";
 import { Field } from "./wasm/core.js";
 
@@ -20,7 +20,7 @@ export type SpriteSettings = GroupSettings &
   >;
 
 /** An index that no layer reaches, which sends every use of a destroyed sprite the slow way. */
-const GONE = 1 << 29;
+const GONE = 1 << 28;
 
 /** Something on screen. Moving and turning it write straight to the runtime's memory, with no call. */
 export class Sprite extends Node {
@@ -35,40 +35,49 @@ export class Sprite extends Node {
 
   /** With `y`, where its anchor is. */
   get x(): number {
-    return this.arrays().positions[2 * this.slot] as number;
+    return this.isMapped() ? (this.home.positions[2 * this.slot] as number) : this.read(Field.X);
   }
   set x(x: number) {
-    const { positions, moved } = this.arrays();
-    positions[2 * this.slot] = finite("position", x);
-    mark(moved, this.slot);
+    this.moveTo(x, this.y);
   }
 
   get y(): number {
-    return this.arrays().positions[2 * this.slot + 1] as number;
+    return this.isMapped()
+      ? (this.home.positions[2 * this.slot + 1] as number)
+      : this.read(Field.Y);
   }
   set y(y: number) {
-    const { positions, moved } = this.arrays();
-    positions[2 * this.slot + 1] = finite("position", y);
-    mark(moved, this.slot);
+    this.moveTo(this.x, y);
   }
 
   /** Sets `x` and `y`. */
   moveTo(x: number, y: number): void {
-    const { positions, moved } = this.arrays();
-    finite("position", y);
-    positions[2 * this.slot] = finite("position", x);
-    positions[2 * this.slot + 1] = y;
-    mark(moved, this.slot);
+    const { home, slot } = this;
+    const { positions } = home;
+    // Only a finite number less itself is zero. This is a game's hottest call, and that is quickest.
+    if (2 * slot + 1 < positions.length && x - x + (y - y) === 0) {
+      positions[2 * slot] = x;
+      positions[2 * slot + 1] = y;
+      (home.moved[slot >> 5] as number) |= 1 << slot;
+    } else {
+      finite("position", y);
+      this.writeSlowly(Field.X, finite("position", x));
+      this.write(Field.Y, y);
+    }
   }
 
   /** In radians, clockwise. */
   get rotation(): number {
-    return this.arrays().rotations[this.slot] as number;
+    return this.isMapped() ? (this.home.rotations[this.slot] as number) : this.read(Field.Rotation);
   }
   set rotation(radians: number) {
-    const { rotations, turned } = this.arrays();
-    rotations[this.slot] = finite("rotation", radians);
-    mark(turned, this.slot);
+    const { home, slot } = this;
+    if (slot < home.rotations.length && radians - radians === 0) {
+      home.rotations[slot] = radians;
+      (home.turned[slot >> 5] as number) |= 1 << slot;
+    } else {
+      this.writeSlowly(Field.Rotation, radians);
+    }
   }
 
   /** Sets both `anchorX` and `anchorY`, and reads the first. */
@@ -184,21 +193,15 @@ export class Sprite extends Node {
     this.slot = GONE;
   }
 
-  private arrays(): Arrays {
-    const { arrays } = this.home;
-    // When the module's memory grows, views of it shrink to nothing.
-    return this.slot < arrays.rotations.length ? arrays : this.renewArrays();
+  private isMapped(): boolean {
+    return 2 * this.slot + 1 < this.home.positions.length;
   }
 
-  private renewArrays(): Arrays {
-    // This throws if the sprite has been destroyed.
-    this.slot = this.index;
-    return this.home.renewArrays();
+  /** For a bad value, a destroyed sprite, or a layer whose views have lapsed. The first two throw. */
+  private writeSlowly(field: Field, value: number): void {
+    this.write(field, value);
+    this.home.renewViews();
   }
-}
-
-function mark(bits: Int32Array, index: number): void {
-  bits[index >> 5] = (bits[index >> 5] as number) | (1 << (index & 31));
 }
 
 function finite(name: string, value: number): number {

@@ -17,6 +17,8 @@ use crate::reference::Canvas;
 use crate::{SIZE, stage};
 
 const SETTINGS: &str = "
+quality = 95
+
 [atlas.town]
 max_size = 256
 rotate = true
@@ -91,7 +93,8 @@ fn assert_looks_like_the_source(gpu: &mut Headless, scene: &mut Scene, folder: &
     let mut canvas = Canvas::new();
     art().iter().for_each(|(_, picture, sprite)| canvas.sprite(picture, sprite, Affine2::IDENTITY));
     let (worst, mean) = canvas.errors(&gpu.draw(scene).unwrap());
-    assert!(worst < 30.0 && mean < 1.5, "worst {worst}, mean {mean}");
+    // This much is lost in halving the art and in ASTC's finest blocks.
+    assert!(worst < 40.0 && mean < 2.5, "worst {worst}, mean {mean}");
     assert_eq!(scene.last_frame().stats.draw_calls, 1);
     scene.last_frame().stats.texture_bytes
 }

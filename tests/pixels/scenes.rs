@@ -211,5 +211,5 @@ fn the_overdraw_view_counts_coats_and_the_overlay_leaves_the_figures_alone() {
     let lit = gpu.draw(&mut scene).unwrap().iter().filter(|&&pixel| pixel == lissom::WHITE).count();
     let stats = scene.last_frame().stats;
     assert!(lit > 1000, "{lit}");
-    assert_eq!((stats.draw_calls, stats.quads, stats.uploaded_bytes), (1, 3, 0));
+    assert_eq!((stats.draw_calls, stats.quads, stats.textures, stats.uploaded_bytes), (1, 3, 1, 0));
 }

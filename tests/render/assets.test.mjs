@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { needsLissom } from "../atlas/harness.mjs";
-import { buildGame, SPRITES } from "./game.mjs";
+import { assertLooksLikeSource, buildGame, SPRITES } from "./game.mjs";
 import { inPage, mounts } from "./session.mjs";
 
 function mountGame(t) {
@@ -60,8 +60,7 @@ test(
     const show = async (astc) => {
       const seen = await inPage(t, showGame, { astc, sprites: SPRITES });
       assert.deepEqual([seen.faults, seen.picked], [[], [true, false]]);
-      for (const { mean, wrong } of seen.differences)
-        assert(mean < 1.5 && wrong < 0.001, `${mean}, ${wrong}`);
+      seen.differences.forEach(assertLooksLikeSource);
       return seen;
     };
     const [compressed, plain] = [await show(true), await show(false)];

@@ -1,11 +1,15 @@
 // A small game, put through the real `lissom build`.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { PNG } from "pngjs";
 import { runLissom } from "../atlas/harness.mjs";
 
 const SETTINGS = `
+# High, so that what differs from the source is not the encoders' doing.
+quality = 95
+
 [atlas.town]
 max_size = 256
 rotate = true
@@ -60,4 +64,12 @@ export function buildGame(test, target) {
   const out = runLissom(test, files, "build", "--target", target);
   const manifest = JSON.parse(fs.readFileSync(path.join(out, "lissom-manifest.json"), "utf8"));
   return { folder: path.dirname(out), out, manifest };
+}
+
+/** Holds a drawing to what is lost in halving this art and in ASTC's finest blocks. */
+export function assertLooksLikeSource({ mean, wrong }) {
+  assert(
+    mean < 2.5 && wrong < 0.001,
+    `the mean error is ${mean}, and ${wrong} of the pixels are wrong`,
+  );
 }

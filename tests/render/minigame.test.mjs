@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { needsLissom } from "../atlas/harness.mjs";
-import { buildGame, SPRITES } from "./game.mjs";
+import { assertLooksLikeSource, buildGame, SPRITES } from "./game.mjs";
 import { bundle } from "./harness.mjs";
 import { inPage, mounts, origin, project } from "./session.mjs";
 
@@ -58,9 +58,9 @@ test(
     }
 
     const play = (folder, astc) => inPage(t, playInWorker, { folder, astc, sprites: SPRITES });
-    const assertPlays = ({ error, facts, mean, wrong }) => {
+    const assertPlays = ({ error, facts, ...difference }) => {
       assert.deepEqual([error, facts], [undefined, [100, 200, 1, 30]]);
-      assert(mean < 1.5 && wrong < 0.001, `${mean}, ${wrong}`);
+      assertLooksLikeSource(difference);
     };
     assertPlays(await play("out", false));
     assertPlays(await play(`${origin}/package/out`, true));

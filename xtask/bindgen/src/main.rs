@@ -64,9 +64,12 @@ fn drop_panic_messages(module: &mut Module) {
         "::unwrap_failed",
         "::expect_failed",
     ];
-    let is_panic = |name: &str| name.starts_with("core") && PANICS.iter().any(|part| name.contains(part));
+    let is_panic =
+        |name: &str| name.starts_with("core") && PANICS.iter().any(|part| name.contains(part));
     for function in module.funcs.iter_mut() {
-        if let (FunctionKind::Local(body), true) = (&mut function.kind, function.name.as_deref().is_some_and(is_panic)) {
+        if let (FunctionKind::Local(body), true) =
+            (&mut function.kind, function.name.as_deref().is_some_and(is_panic))
+        {
             body.builder_mut().func_body().unreachable_at(0);
         }
     }

@@ -3,22 +3,16 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use lissom_format::astc::{
+    ASTC_MAGIC, COCOS_MIPMAPS_MAGIC, GL_ASTC_4X4, KTX_MAGIC, KTX2_MAGIC, Layout, VK_ASTC_4X4,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Block;
 use crate::Fault;
 
-const ASTC_MAGIC: &[u8] = b"\x13\xAB\xA1\x5C";
-const COCOS_MIPMAPS_MAGIC: &[u8] = b"CMIP";
-const KTX_MAGIC: &[u8] = b"\xABKTX 11\xBB\r\n\x1A\n";
-const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
-
 const KTX_BYTE_ORDER: u32 = 0x0403_0201;
 const GL_RGBA: u32 = 0x1908;
-const GL_ASTC_4X4: u32 = 0x93B0;
-const GL_SRGB_ASTC_4X4: u32 = 0x93D0;
-/// Each size has two numbers in Vulkan: plain, then sRGB.
-const VK_ASTC_4X4: u32 = 157;
 
 /// A file format for ASTC blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,43 +191,9 @@ fn ktx2(block: Block, size: (usize, usize), premultiplied: bool, levels: &[Vec<u
 impl<'a> Texture<'a> {
     /// Finds the full-size level in any of the containers.
     pub fn read(file: &'a [u8]) -> Result<Self, Fault> {
-        let cut_short = || Fault::damaged("it ends too soon");
-        let number = |at: usize, bytes: usize| {
-            let digits = file.get(at..at + bytes).ok_or_else(cut_short)?;
-            Ok::<_, Fault>(digits.iter().rfold(0, |number, &digit| number << 8 | digit as usize))
-        };
-        let word = |at: usize| number(at, 4);
-        let numbered = |format: usize, first: u32, step: usize| {
-            Block::ALL.get(format.checked_sub(first as usize)? / step).copied()
-        };
-
-        let (block, srgb, width, height, start);
-        if file.starts_with(ASTC_MAGIC) {
-            let flat = number(6, 1)? == 1 && number(13, 3)? == 1;
-            block = Block::new(number(4, 1)?, number(5, 1)?).filter(|_| flat);
-            (srgb, width, height, start) = (false, number(7, 3)?, number(10, 3)?, 16);
-        } else if file.starts_with(COCOS_MIPMAPS_MAGIC) {
-            let first = file.get(8 + 4 * word(4)?..).filter(|part| part.starts_with(ASTC_MAGIC));
-            return Self::read(first.ok_or_else(cut_short)?);
-        } else if file.starts_with(KTX_MAGIC) {
-            srgb = word(28)? >= GL_SRGB_ASTC_4X4 as usize;
-            block = numbered(word(28)?, if srgb { GL_SRGB_ASTC_4X4 } else { GL_ASTC_4X4 }, 1);
-            (width, height, start) = (word(36)?, word(40)?, 64 + word(60)? + 4);
-        } else if file.starts_with(KTX2_MAGIC) {
-            if word(44)? != 0 {
-                return Err(Fault::Unsupported("KTX2 supercompression".into()));
-            }
-            (block, srgb) = (numbered(word(12)?, VK_ASTC_4X4, 2), word(12)? % 2 == 0);
-            (width, height, start) = (word(20)?, word(24)?, number(80, 8)?);
-        } else {
-            return Err(Fault::damaged("it is not an ASTC, KTX or KTX2 file"));
-        }
-
-        let block = block.ok_or(Fault::Unsupported("a GPU format other than 2D ASTC".into()))?;
-        if !(1..1 << 24).contains(&width) || !(1..1 << 24).contains(&height) {
-            return Err(Fault::damaged(format!("it claims to be {width}×{height} px")));
-        }
-        let blocks = file.get(start..).and_then(|rest| rest.get(..block.gpu_bytes(width, height)));
-        Ok(Self { block, width, height, srgb, blocks: blocks.ok_or_else(cut_short)? })
+        let damaged = || Fault::damaged("it is not a whole ASTC, KTX or KTX2 file of 2D blocks");
+        let Layout { size, block, srgb, levels } = Layout::read(file).ok_or_else(damaged)?;
+        let [width, height] = size.map(|side| side as usize);
+        Ok(Self { block: Block::ALL[block], width, height, srgb, blocks: &file[levels[0].clone()] })
     }
 }

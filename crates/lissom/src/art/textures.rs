@@ -7,7 +7,7 @@
 use super::atlas::Page;
 use super::loading::{Download, Request};
 use super::pixels::area;
-use super::{Filter, Pixels};
+use super::{Filter, Pixels, builtin};
 use crate::draw::{Batch, Stats, TextureCommand, word};
 
 /// The number of a texture. Numbers are small, and are reused.
@@ -179,10 +179,8 @@ impl Textures {
         stats: &mut Stats,
     ) {
         self.frame += 1;
-        for id in batches
-            .iter()
-            .flat_map(Batch::textures)
-            .chain(overlay.then_some(&super::builtin::TEXTURE))
+        for id in
+            batches.iter().flat_map(Batch::textures).chain(overlay.then_some(&builtin::TEXTURE))
         {
             let texture = &mut self.all[id.index()];
             (texture.last_drawn_frame, texture.last_used_frame) = (self.frame, self.frame);
@@ -194,13 +192,17 @@ impl Textures {
         }
         for id in self.ids() {
             if self.all[id.index()].takes_room(self.frame) {
-                stats.uploaded_bytes += self.upload(id, commands);
-                stats.textures += 1;
-                stats.texture_bytes += self.all[id.index()].bytes;
+                let uploaded_bytes = self.upload(id, commands);
+                // The built-in texture is a few kilobytes, and the overlay must not count itself.
+                if id != builtin::TEXTURE {
+                    stats.uploaded_bytes += uploaded_bytes;
+                    stats.textures += 1;
+                    stats.texture_bytes += self.all[id.index()].bytes;
+                }
             }
         }
         if std::mem::take(&mut self.restocked) {
-            self.decoded_bytes = self.all.iter().map(Texture::decoded_bytes).sum();
+            self.decoded_bytes = self.all.iter().skip(1).map(Texture::decoded_bytes).sum();
         }
         stats.decoded_bytes = self.decoded_bytes;
         stats.over_budget_bytes = stats.texture_bytes.saturating_sub(self.budget_bytes);

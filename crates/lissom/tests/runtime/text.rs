@@ -86,6 +86,6 @@ fn fonts_from_real_exporters_load() {
             )
             .unwrap();
         let list = scene.draw();
-        assert_eq!((list.stats.quads, list.stats.textures), (4, 1), "{name}");
+        assert_eq!((list.stats.quads, list.batches[0].textures().len()), (4, 1), "{name}");
     }
 }

@@ -143,10 +143,7 @@ fn atlas_space_is_reused_and_empty_pages_are_freed() {
     scene.remove_layer(layer).unwrap();
     live.iter().for_each(|&(image, _)| scene.art_mut().remove_image(image).unwrap());
     let stats = *scene.draw().stats;
-    assert_eq!(
-        (stats.texture_bytes, stats.decoded_bytes),
-        (0, stage(Order::Y).0.draw().stats.decoded_bytes)
-    );
+    assert_eq!((stats.texture_bytes, stats.decoded_bytes), (0, 0));
 }
 
 fn astc_file(rng: &mut fastrand::Rng, [width, height]: [u8; 2]) -> Vec<u8> {
