@@ -41,7 +41,9 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     figures.set("vs_assetpack_bytes", total_bytes(&packed) / our_bytes);
     figures.set("vs_assetpack_cpu", assetpack_s / ours.cost.cpu_s);
     figures.set("few_colours_over_oxipng", repacked.iter().filter(is_larger).count() as f64);
-    for (peer, outputs) in [("pngquant", quantised), ("assetpack", packed)].into_iter().filter(|_| !arguments.quick) {
+    for (peer, outputs) in
+        [("pngquant", quantised), ("assetpack", packed)].into_iter().filter(|_| !arguments.quick)
+    {
         let pair =
             |output: PathBuf| (folder("rich").join(output.file_name().unwrap_or_default()), output);
         figures.set(

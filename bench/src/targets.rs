@@ -9,7 +9,8 @@ use crate::games::{self, gather, total_bytes};
 use crate::{Arguments, lissom, packing, pngquant, shrink};
 
 /// Opus takes 24 kbit/s for each channel, so 48 for stereo.
-const HORIZONS_SETTINGS: &str = "quality = 70\naudio_kbps = 24\n[[rule]]\nmatch = '**'\nscale = 0.65\n";
+const HORIZONS_SETTINGS: &str =
+    "quality = 70\naudio_kbps = 24\n[[rule]]\nmatch = '**'\nscale = 0.65\n";
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {
     let scratch = tempfile::tempdir()?;
@@ -17,7 +18,8 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     let mut figures = Figures::default();
 
     let (rich, _) = pngquant::by_colours(shrink::sample_pngs(arguments)?);
-    let (quantised, pngquant_s) = pngquant::shrink(&gather(&rich, &folder("rich"))?, &folder("pngquant"))?;
+    let (quantised, pngquant_s) =
+        pngquant::shrink(&gather(&rich, &folder("rich"))?, &folder("pngquant"))?;
     let ours = lissom::build(&folder("rich"), &folder("rich-build"), &["--target", "web"])?;
     // Each source's own output, as if no two were alike: the peer does not share them either.
     let pairs = ours.pairs(&folder("rich"));
@@ -31,13 +33,27 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
         let content = games::fetch("unknown-horizons")?.join("usr/share/unknown-horizons/content");
         fs::write(folder("horizons.toml"), HORIZONS_SETTINGS)?;
         let config = folder("horizons.toml").display().to_string();
-        let run = lissom::build(&content, &folder("horizons"), &["--target", "web", "--config", &config])?;
-        let files = walkdir::WalkDir::new(&content).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        ensure!(run.report.files.len() >= files.count(), "the build dropped files: {:?}", run.report.left_out);
+        let run = lissom::build(
+            &content,
+            &folder("horizons"),
+            &["--target", "web", "--config", &config],
+        )?;
+        let files = walkdir::WalkDir::new(&content)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        ensure!(
+            run.report.files.len() >= files.count(),
+            "the build dropped files: {:?}",
+            run.report.left_out
+        );
         figures.set("horizons_mb", run.report.download_bytes() as f64 / 1e6);
         figures.set("horizons_zipped_mb", run.report.totals.zipped_after as f64 / 1e6);
         for kind in &run.report.kinds {
-            figures.set(&format!("horizons_{:?}_mb", kind.kind).to_lowercase(), kind.totals.bytes_after as f64 / 1e6);
+            figures.set(
+                &format!("horizons_{:?}_mb", kind.kind).to_lowercase(),
+                kind.totals.bytes_after as f64 / 1e6,
+            );
         }
         figures.set("horizons_source_mb", run.report.totals.bytes_before as f64 / 1e6);
         figures.set("horizons_cpu_s", run.cost.cpu_s);

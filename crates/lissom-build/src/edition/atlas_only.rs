@@ -74,7 +74,8 @@ fn sheets(pages: &[PackedPage], images: &[String], format: Format) -> Result<Vec
 
     let frames: Vec<_> = members()
         .map(|member| export::Frame {
-            name: frame_name(&member.file.0.path, format).to_owned(), nine_slice: member.nine_slice(),
+            name: frame_name(&member.file.0.path, format).to_owned(),
+            nine_slice: member.nine_slice(),
         })
         .collect();
     let mut numbers = 0..;
@@ -103,6 +104,9 @@ fn sheets(pages: &[PackedPage], images: &[String], format: Format) -> Result<Vec
 
 /// As each engine's own packer names them.
 fn frame_name(path: &str, format: Format) -> &str {
-    let stem = path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem);
+    let stem = path
+        .rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .map_or(path, |(stem, _)| stem);
     if format == Format::Libgdx { stem.trim_end_matches(".9") } else { path }
 }

@@ -101,7 +101,9 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
         let metadata = if wanted.marks_palettes { &marked } else { wanted.metadata };
         let bytes = match packer {
             Packer::Png => png::indexed(&found.reduced, metadata),
-            Packer::Webp => webp::lossless(&found.reduced.picture(), metadata)?,
+            Packer::Webp => {
+                checked_webp(webp::indexed(&found.reduced), &found.reduced.picture(), metadata)?
+            }
         };
         let method = format!("a palette of {} colours", found.reduced.colours.len());
         Some(Candidate { format, bytes, search: Some((method, found.finding)) })
@@ -109,7 +111,7 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
     let rounded = strained.then(|| quantiser.rounded()).flatten().and_then(|found| {
         let bytes = match packer {
             Packer::Png => png::rounded(&found.reduced, &marked),
-            Packer::Webp => webp::lossless(&found.reduced, &marked)?,
+            Packer::Webp => checked_webp(webp::rounded(&found.reduced), &found.reduced, &marked)?,
         };
         Some(Candidate {
             format,
@@ -120,10 +122,15 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
     Candidate::smallest([indexed, rounded])
 }
 
+/// The writer is our own, so libwebp has to read back what the judge saw.
+fn checked_webp(bytes: Vec<u8>, judged: &Picture, metadata: &Metadata) -> Option<Vec<u8>> {
+    (webp::pixels(&bytes, judged)? == *judged).then(|| webp::with_metadata(bytes, metadata))?
+}
+
 fn lossy_webp(judge: &Judge, wanted: &Lossy, max_bytes: usize) -> Option<Candidate> {
     let encode = |quality| {
-        let (bytes, mut decoded) = (webp::lossy(judge.source, quality)?, judge.source.clone());
-        webp::decode_into(&bytes, &mut decoded).then_some((bytes, decoded))
+        let bytes = webp::lossy(judge.source, quality)?;
+        webp::pixels(&bytes, judge.source).map(|decoded| (bytes, decoded))
     };
     let setting = dial::lowest_passing(judge, wanted.floor, max_bytes, encode)?;
     let bytes = webp::with_metadata(setting.bytes, &wanted.metadata.marked())?;

@@ -46,8 +46,6 @@ pub(super) fn encode(mut image: Loaded, recipe: &PlainRecipe) -> Product {
         image::lossy(&judge, &wanted)
     });
     let lossy = lossy.flatten();
-    if std::env::var("V").is_ok() { eprintln!("LOG {source_len} {:?}{}", image.alpha, crate::LOG.take()); } // LAB
-
 
     let lossless_may_win = || {
         lossy.as_ref().is_none_or(|lossy| lossy.may_lose_to_lossless(&image.picture, source_len))

@@ -14,7 +14,13 @@ use super::prices::{CELL, Prices};
 use super::roles::Role;
 use crate::grid::Rgba;
 use crate::simd::{lanes, simd, widest};
-use crate::tune;
+
+/// What an entry takes in the file, with its code.
+const ENTRY_BITS: f32 = 36.0;
+/// Most pixels are copied, and so never pay their index's entropy. These are the shares that count.
+const SPLIT_ENTROPY_SHARE: f32 = 0.48;
+const CHOICE_ENTROPY_SHARE: f32 = 0.3;
+const POLISHING_ROUNDS: usize = 3;
 
 /// A pixel that stands for `count` like it.
 #[derive(Clone, Copy)]
@@ -38,7 +44,8 @@ pub(super) fn pick_samples(task: &Task) -> Vec<(u32, f32)> {
     let mut counts = vec![0u32; 1 << 13];
     free().for_each(|index| counts[bin(index)] += 1);
     let total: u32 = counts.iter().sum();
-    let stride = ((total / tune!("samples", 12000.0) as u32).clamp(2, tune!("maxstride", 30.0) as u32)).max(total / 100_000) | 1;
+    // An odd stride does not keep to the same columns.
+    let stride = (total / 12_000).clamp(2, 15).max(total / 100_000) | 1;
 
     let mut countdown = vec![0u32; counts.len()];
     let pick = |index: usize| {
@@ -102,7 +109,7 @@ pub(super) fn design(
         Entry { colour: palette::fit(task, entry, &cluster.aim), ..entry }
     };
     let mut entries: Vec<_> = fixed.iter().copied().chain(clusters.iter().map(entry)).collect();
-    for _ in 0..tune!("lloyd", 1.0) as usize {
+    for _ in 0..POLISHING_ROUNDS {
         let palette = Palette::new(task, entries);
         let served = widest!(assign(&palette, &samples));
         entries = palette.entries;
@@ -161,7 +168,7 @@ fn cluster<S: Simd>(_: S, all: &mut [Sample], range: Range<usize>) -> Cluster {
     let saved: f32 = halves.iter().map(|half| centre(half).cost(&aim.look)).sum();
     let entropy: f32 =
         counts.iter().map(|count| count * ((counts[0] + counts[1]) / count).log2()).sum();
-    let profit_bits = saved - tune!("dent", 0.48) * entropy - tune!("dentry", 36.0);
+    let profit_bits = saved - SPLIT_ENTROPY_SHARE * entropy - ENTRY_BITS;
     let profit_bits = if counts.contains(&0.0) { 0.0 } else { profit_bits };
     Cluster { cut: range.start + cut, range, aim, profit_bits }
 }
@@ -172,14 +179,14 @@ fn assign<S: Simd>(simd: S, palette: &Palette, samples: &[Sample]) -> Vec<(Centr
     let total: f32 = samples.iter().map(|sample| sample.count).sum();
     let mut bits = [0.0; palette::MAX_ENTRIES];
     for (bits, entry) in bits.iter_mut().zip(&palette.entries) {
-        *bits = tune!("lent", 0.3) * (total / entry.literals.max(1.0)).log2().max(0.0);
+        *bits = CHOICE_ENTROPY_SHARE * (total / entry.literals.max(1.0)).log2().max(0.0);
     }
     let mut served = vec![(Centroid::default(), 0.0); palette.entries.len()];
     for sample in samples {
         let mut cheapest = Cheapest::new(simd);
-        for (group, (octet, bits)) in palette.octets.iter().zip(bits.as_chunks::<8>().0).enumerate() {
+        for (octet, bits) in palette.octets.iter().zip(bits.as_chunks::<8>().0) {
             let costs = octet.costs::<S, 7>(simd, &sample.aim, sample.role);
-            cheapest.offer(group, f32x8::load_array_ref(simd, bits).mul_add(sample.count, costs));
+            cheapest.offer(f32x8::load_array_ref(simd, bits).mul_add(sample.count, costs));
         }
         let (centroid, count) = &mut served[cheapest.best().1];
         centroid.add(&sample.aim);

@@ -8,26 +8,43 @@ use super::look::Centroid;
 use super::mend::Flaw;
 use super::palette::{self, Entry, MAX_ENTRIES, Palette};
 use super::prices::Prices;
-use super::rates::{CopyCounts, Rates};
+use super::rates::{CopyCounts, Packer, Rates};
 use super::roles::Role;
 use super::search::Method;
 use super::trellis::{Row, Trellis, Wish};
 use super::{Task, design};
 use crate::grid::{Grid, Picture, Rgba};
 use crate::simd::widest;
-use crate::tune;
 
 /// Entries that a pass leaves free, for mending.
 const SPARE_ENTRIES: usize = 10;
+/// The priced error at which one pixel is worth an entry of its own.
+const MISFIT_BITS: f32 = 100.0;
 
 /// A picture as indices into at most 256 colours.
 #[derive(Clone, Default)]
 pub(crate) struct Indexed {
     pub colours: Vec<Rgba>,
     pub indices: Grid<u8>,
+    /// For WebP: the distance that each pixel was meant to be copied from, or 0 for a literal.
+    pub copied_from: Vec<u32>,
 }
 
 impl Indexed {
+    /// The colours in use, sorted by a key, and the indices to go with them.
+    pub fn compacted<K: Ord>(&self, key: impl Fn(Rgba) -> K) -> (Vec<Rgba>, Grid<u8>) {
+        let mut used = [false; MAX_ENTRIES];
+        self.indices.cells.iter().for_each(|&index| used[usize::from(index)] = true);
+        let mut order: Vec<_> = (0..self.colours.len()).filter(|&index| used[index]).collect();
+        order.sort_by_key(|&index| key(self.colours[index]));
+        let mut renumbered = [0; MAX_ENTRIES];
+        order.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new as u8);
+        (
+            order.iter().map(|&index| self.colours[index]).collect(),
+            self.indices.map(|index| renumbered[usize::from(index)]),
+        )
+    }
+
     pub fn picture(&self) -> Picture {
         let mut colours = [[0; 4]; MAX_ENTRIES];
         colours[..self.colours.len()].copy_from_slice(&self.colours);
@@ -105,7 +122,7 @@ impl<'a> Indexer<'a> {
             .enumerate()
             .map(|(index, entry)| (entry.colour, index as u8))
             .collect();
-        let mut trellis = Trellis::new(&palette, &rates, source.width, source.height);
+        let mut trellis = Trellis::new(&palette, &rates, task);
         let mut dither = Dither::new(source.width);
         let mut served = vec![Served::default(); palette.entries.len()];
         let mut indices = Grid::filled(source.width, source.height, 0);
@@ -123,7 +140,7 @@ impl<'a> Indexer<'a> {
                 },
             ));
             dither.start_row(task, prices, y);
-            let position = y * (source.width + 1) + 1;
+            let position = task.position(0, y);
             trellis.choose(&Row {
                 wishes: &wishes,
                 aims: &dither.aims,
@@ -157,7 +174,11 @@ impl<'a> Indexer<'a> {
         let colours = entries.iter().map(|entry| entry.colour).collect();
         self.copies = Some(trellis.copies);
         self.entries = self.renew(entries, &served);
-        Indexed { colours, indices }
+        Indexed {
+            colours,
+            indices,
+            copied_from: if task.packer == Packer::Webp { trellis.copied_from } else { Vec::new() },
+        }
     }
 
     /// Drops the entries that no pixel took, and gives the worst-served pixels entries of their own.
@@ -170,7 +191,7 @@ impl<'a> Indexer<'a> {
         let mut misfits: Vec<_> = served
             .iter()
             .map(|served| served.misfit)
-            .filter(|misfit| misfit.0 > tune!("misfit", 100.0))
+            .filter(|misfit| misfit.0 > MISFIT_BITS)
             .collect();
         misfits.sort_by(|a, b| b.0.total_cmp(&a.0));
         let room = (MAX_ENTRIES - SPARE_ENTRIES).saturating_sub(entries.len());
@@ -191,12 +212,11 @@ impl Method for Indexer<'_> {
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {
         // A palette improves with every pass, so it is kept while its size is still about right.
         let change = (gain / self.designed_at_gain).ln();
-        if change.abs() > tune!("redesign", 0.5) && (change < 0.0 || !self.is_saturated()) {
+        if change.abs() > 0.5 {
             self.redesign(prices);
             self.designed_at_gain = gain;
         }
         self.last = self.map(prices);
-        crate::LOG.with_borrow_mut(|l| *l += &format!(" [{}]", self.last.colours.len()));
         self.last.picture()
     }
 

@@ -22,7 +22,7 @@ pub(crate) use self::indexed::Indexed;
 use self::indexed::Indexer;
 use self::look::Eye;
 use self::prices::Prices;
-pub(crate) use self::rates::Packer;
+pub(crate) use self::rates::{Packer, distance_code};
 use self::residual::Rounder;
 use self::roles::Roles;
 pub(crate) use self::search::Found;
@@ -35,6 +35,18 @@ struct Task<'a> {
     packer: Packer,
     eye: Eye,
     roles: Roles,
+}
+
+impl Task<'_> {
+    /// The length of a row as the packer sees it. PNG starts each with a filter byte.
+    fn stride(&self) -> usize {
+        self.judge.source.width + usize::from(self.packer == Packer::Png)
+    }
+
+    /// Where a pixel lies in the packer's stream.
+    fn position(&self, x: usize, y: usize) -> usize {
+        (y + 1) * self.stride() - self.judge.source.width + x
+    }
 }
 
 /// Offers the two kinds of reduction for one picture.

@@ -4,9 +4,7 @@
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette};
-use super::look::Aim;
-use super::roles::Role;
+use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Octet};
 use super::rates::{Rates, distance_code};
 
 #[derive(Clone, Copy)]
@@ -61,50 +59,41 @@ pub(super) struct Place {
 /// A run of each palette entry.
 pub(super) struct Runs {
     open: [Open; MAX_ENTRIES / 8],
-    /// A bit for each octet that was in reach of the pixel last added. The others are closed.
-    in_reach: u32,
-    /// What each entry costs at that pixel.
+    /// What each entry costs at the pixel last added.
     pub errors: [f32; MAX_ENTRIES],
 }
 
 impl Runs {
-    pub const CLOSED: Self = Self { open: [Open::CLOSED; MAX_ENTRIES / 8], in_reach: 0, errors: [NEVER; MAX_ENTRIES] };
+    pub const CLOSED: Self =
+        Self { open: [Open::CLOSED; MAX_ENTRIES / 8], errors: [NEVER; MAX_ENTRIES] };
 
     /// Closes every run but one that is already paid for.
     pub fn restart(&mut self, going_on: Option<u8>, column: u32) {
-        self.narrow_to(0);
+        self.open.fill(Open::CLOSED);
         if let Some(index) = going_on.map(usize::from) {
-            self.in_reach = 1 << (index / 8);
             self.open[index / 8].costs[index % 8] = 0.0;
             self.open[index / 8].starts[index % 8] = column - 1;
         }
     }
 
+    /// The cheapest literal or run that ends at this pixel.
     #[inline(always)]
-    fn narrow_to(&mut self, octets: u32) {
-        for octet in set_bits(self.in_reach & !octets) {
-            self.open[octet].costs = [NEVER; 8];
-            self.errors.as_chunks_mut().0[octet] = [NEVER; 8];
-        }
-        self.in_reach = octets;
-    }
-
-    /// [`Self::advance`] for a free pixel, whose aim matters in `LANES` lanes, `SCORED` of them scored.
-    #[inline(always)]
-    pub fn advance_free<S: Simd, const SCORED: usize, const LANES: usize>(&mut self, simd: S, at: Place, rates: &Rates, palette: &Palette, aim: &Aim, role: Role) -> (f32, Step) {
-        let octets = palette.in_reach::<S, SCORED, LANES>(simd, aim, role);
-        self.advance(simd, at, rates, octets, #[inline(always)] |octet| palette.octets[octet].costs::<S, LANES>(simd, aim, role))
-    }
-
-    /// The cheapest literal or run of the given octets that ends at this pixel.
-    #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, at: Place, rates: &Rates, octets: u32, errors_of: impl Fn(usize) -> f32x8<S>) -> (f32, Step) {
-        self.narrow_to(octets);
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        at: Place,
+        rates: &Rates,
+        octets: &[Octet],
+        errors_of: impl Fn(usize, &Octet) -> f32x8<S>,
+    ) -> (f32, Step) {
         let mut cheapest = Cheapest::new(simd);
-        for octet in set_bits(octets) {
-            let (errors, bits) = (errors_of(octet), f32x8::load_array_ref(simd, &rates.literal_bits.as_chunks().0[octet]));
-            errors.store_array(&mut self.errors.as_chunks_mut().0[octet]);
-            cheapest.offer(octet, self.open[octet].advance(at, bits + rates.copy_bits[0], errors).min(bits + errors));
+        let states = self.open.iter_mut().zip(self.errors.as_chunks_mut::<8>().0);
+        for (group, ((octet, bits), (open, kept))) in
+            octets.iter().zip(rates.literal_bits.as_chunks::<8>().0).zip(states).enumerate()
+        {
+            let (errors, bits) = (errors_of(group, octet), f32x8::load_array_ref(simd, bits));
+            errors.store_array(kept);
+            cheapest.offer(open.advance(at, bits + rates.copy_bits[0], errors).min(bits + errors));
         }
         let (cost, index) = cheapest.best();
         let open = &self.open[index / 8];
@@ -113,15 +102,6 @@ impl Runs {
         let is_run = open.costs[index % 8] < rates.literal_bits[index] + self.errors[index];
         (cost, std::hint::select_unpredictable(is_run, run, literal))
     }
-}
-
-#[inline(always)]
-fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % 32);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// Copies from eight distances.
@@ -135,9 +115,25 @@ pub(super) struct Copies {
 impl Copies {
     /// Copies from the pixels just above, the nearest first.
     pub fn above(stride: u32, rates: &Rates) -> Self {
-        let distances = [stride, stride + 1, stride - 1, 2 * stride, 2 * stride + 1, 2 * stride - 1, stride + 2, stride - 2];
-        let codes: [u32; 8] = std::array::from_fn(|rank| distance_code(rates.packer.written_distance(distances[rank], rank as u32)) as u32);
-        Self { open: Open::CLOSED, distances, codes, bits: codes.map(|code| rates.copy_bits[code as usize]) }
+        let distances = [
+            stride,
+            stride + 1,
+            stride - 1,
+            2 * stride,
+            2 * stride + 1,
+            2 * stride - 1,
+            stride + 2,
+            stride.saturating_sub(2),
+        ];
+        let codes: [u32; 8] = std::array::from_fn(|rank| {
+            distance_code(rates.packer.written_distance(distances[rank], rank as u32)) as u32
+        });
+        Self {
+            open: Open::CLOSED,
+            distances,
+            codes,
+            bits: codes.map(|code| rates.copy_bits[code as usize]),
+        }
     }
 
     pub fn restart(&mut self) {
@@ -155,7 +151,9 @@ impl Copies {
             ranked.simd_eq(std::hint::select_unpredictable(known, u32::MAX, ranked.reduce_max()));
         let code = distance_code(distance);
         let bits = f32x8::splat(simd, rates.copy_bits[code]);
-        leaves.select(u32x8::splat(simd, code as u32), u32x8::load_array_ref(simd, &self.codes)).store_array(&mut self.codes);
+        leaves
+            .select(u32x8::splat(simd, code as u32), u32x8::load_array_ref(simd, &self.codes))
+            .store_array(&mut self.codes);
         leaves.select(u32x8::splat(simd, distance), distances).store_array(&mut self.distances);
         leaves.select(f32x8::splat(simd, NEVER), costs).store_array(&mut self.open.costs);
         leaves.select(bits, f32x8::load_array_ref(simd, &self.bits)).store_array(&mut self.bits);
@@ -185,7 +183,10 @@ impl Copies {
     #[inline(always)]
     pub fn step(&self, slot: usize) -> Step {
         Step {
-            token: Token::Copy { distance: self.distances[slot % 8], code: self.codes[slot % 8] as u8 },
+            token: Token::Copy {
+                distance: self.distances[slot % 8],
+                code: self.codes[slot % 8] as u8,
+            },
             start: self.open.starts[slot % 8],
         }
     }

@@ -11,12 +11,17 @@ use crate::grid::{Grid, Rect};
 use crate::judge::ssim::{FLAT_VARIANCE, Plane};
 use crate::judge::{Floor, Judge, View};
 use crate::simd::{self, lanes};
-use crate::tune;
 
 /// Prices are kept for square cells of this side.
 pub(super) const CELL: usize = 4;
 /// The scales above the finest. Errors reach them only where neighbours do not cancel.
 pub(super) const BANDS: usize = 4;
+
+/// How much of each band's price a lone error bears, and one that similar pixels share.
+const OWN_SHARES: [f32; BANDS] = [0.35, 0.08, 0.02, 0.005];
+const SHARED_SHARES: [f32; BANDS] = [0.64, 0.4, 0.2, 0.08];
+/// How hard each band's error is cancelled. Over 1, since later rows will carry the work on.
+const PULLS: [f32; BANDS] = [1.6, 1.6, 1.6, 1.0];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Price {
@@ -49,7 +54,8 @@ impl Prices {
     pub fn new(judge: &Judge, floor: Floor) -> Self {
         let (width, height) =
             (judge.source.width.div_ceil(CELL), judge.source.height.div_ceil(CELL));
-        let mut cells = Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
+        let mut cells =
+            Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
         for tile in judge.tiles() {
             for &piece in &tile.pieces {
                 let Some(piece) = piece.within(tile.views[0].crop) else { continue };
@@ -62,18 +68,13 @@ impl Prices {
         }
         let strictness = (255.0 / floor.window_error).powi(2);
         let gains = Grid::filled(width, height, Gain { score: 1.0, guard: 1.0 });
-        Self {
-            cells,
-            gains,
-            window_price: tune!("win", 2.5) * strictness,
-            fringe_price: tune!("fringe", 0.7) * strictness,
-        }
+        Self { cells, gains, window_price: 2.5 * strictness, fringe_price: 0.7 * strictness }
     }
 
     /// Gives each tile its gain. A cell that sprites share takes the higher one.
-    pub fn set_gains(&mut self, judge: &Judge, gains: &[f32]) {
+    pub fn set_gains(&mut self, judge: &Judge, gains: impl Iterator<Item = f32>) {
         self.gains.cells.iter_mut().for_each(|gain| gain.score = 0.0);
-        for (tile, &gain) in judge.tiles().zip(gains) {
+        for (tile, gain) in judge.tiles().zip(gains) {
             for cell in tile.pieces.iter().flat_map(|piece| cells_of(piece.in_page()).points()) {
                 self.gains[cell].score = self.gains[cell].score.max(gain);
             }
@@ -89,7 +90,7 @@ impl Prices {
             }
         }
         for (cell, excess) in worst {
-            self.gains[cell].guard *= tune!("boost", 4.0) * excess * excess;
+            self.gains[cell].guard *= 4.0 * excess * excess;
         }
     }
 
@@ -146,17 +147,17 @@ fn sensitivity(view: &View, piece: Piece) -> Vec<[Scored; BANDS + 1]> {
 fn plane_sensitivity(plane: &Plane, coverage: f32) -> Grid<f32> {
     let (mean, peak) = (plane.terms.mean, plane.terms.peak);
     // A 4-norm hardly falls with the share of empty pixels, so the visible ones bear more of it.
-    let crowding = coverage.powf(-tune!("crowd", 0.75));
-    let structure = mean[0] + peak[0] * crowding * tune!("k4", 1.25);
+    let crowding = coverage.powf(-0.75);
+    let structure = mean[0] + peak[0] * crowding * 1.25;
     // Detail terms grow with the error itself, so their slope in its square is steeper where errors
     // are small, which they are at coarse scales.
-    let typical_error = tune!("err0", 0.012) * tune!("errfall", 0.55).powi(plane.scale as i32);
+    let typical_error = 0.012 * 0.55f32.powi(plane.scale as i32);
     let detail = (0.2 * (mean[1] + mean[2]) + 0.5 * crowding * (peak[1] + peak[2])) / typical_error;
-    let channel = [tune!("cx", 1.6), 1.0, tune!("cb", 2.56)][plane.channel];
-    let (flat, open) = (FLAT_VARIANCE * tune!("flat", 1.0), tune!("open", 10.0));
-    plane
-        .variance()
-        .map(|variance| channel * (structure * (1.0 / (2.0 * variance + flat) + open) + detail))
+    // Colour's error gathers in fewer places than that of lightness, which a 4-norm makes dearer.
+    let channel = [2.0, 1.0, 2.56][plane.channel];
+    // No place hides an error entirely.
+    let exposure = |variance: f32| 1.0 / (2.0 * variance + FLAT_VARIANCE) + 10.0;
+    plane.variance().map(|variance| channel * (structure * exposure(variance) + detail))
 }
 
 /// The share of a band's window that one row, or one column, takes up.
@@ -167,7 +168,7 @@ pub(super) const fn row_share(band: usize) -> f32 {
 fn price(by_scale: &[Scored; BANDS + 1], crop: Rect) -> Price {
     // The score all but ignores some errors, such as fine colour noise, that an eye would not.
     // In a small image it overlooks much of lightness too: see `Terms::for_size`.
-    let lightness = if crop.width.min(crop.height) > 112 { 250.0 } else { tune!("smally", 250.0) };
+    let lightness = if crop.width.min(crop.height) > 112 { 250.0 } else { 2000.0 };
     let base = [20.0, lightness, 20.0, lightness];
     let finest: Scored = lanes(|lane| by_scale[0][lane] + base[lane]);
     let mix = |shares: [f32; BANDS]| -> Scored {
@@ -176,14 +177,11 @@ fn price(by_scale: &[Scored; BANDS + 1], crop: Rect) -> Price {
                 + (0..BANDS).map(|band| shares[band] * by_scale[band + 1][lane]).sum::<f32>()
         })
     };
-    let own = mix([tune!("o1", 0.35), tune!("o2", 0.08), tune!("o3", 0.02), tune!("o4", 0.005)]);
-    let shared = mix([tune!("s1", 0.64), tune!("s2", 0.12), tune!("s3", 0.04), tune!("s4", 0.01)]);
+    let (own, shared) = (mix(OWN_SHARES), mix(SHARED_SHARES));
     let whole_row = mix(std::array::from_fn(row_share));
-    let strength = [tune!("p1", 1.0), tune!("p2", 1.0), tune!("p3", 1.0), tune!("p4", 0.625)]
-        .map(|p| p * tune!("p", 1.6));
     let pull = std::array::from_fn(|band| {
         lanes(|lane| {
-            strength[band] * by_scale[band + 1][lane] * row_share(band).powi(2) / whole_row[lane]
+            PULLS[band] * by_scale[band + 1][lane] * row_share(band).powi(2) / whole_row[lane]
         })
     });
     Price { own, shared, pull }

@@ -4,9 +4,10 @@
 //! order of magnitude, followed by plain bits.
 
 use super::palette::{Entry, MAX_ENTRIES};
-use crate::tune;
 
-const DISTANCE_CODES: usize = 42;
+const DISTANCE_CODES: usize = 40;
+/// About what a copy's length takes.
+const LENGTH_BITS: f32 = 3.2;
 
 /// The lossless format that will store the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +31,9 @@ impl Packer {
 /// How many copies used each distance code.
 pub(super) type CopyCounts = [f32; DISTANCE_CODES];
 
+/// The symbol for a distance, or in WebP for a length too. Two symbols cover each power of two.
 #[inline(always)]
-pub(super) fn distance_code(written_distance: u32) -> usize {
+pub(crate) fn distance_code(written_distance: u32) -> usize {
     let offset = written_distance.clamp(1, 1 << 20) - 1;
     let extra_bits = offset.max(2).ilog2() - 1;
     (2 * extra_bits + (offset >> extra_bits)) as usize
@@ -57,9 +59,9 @@ impl Rates {
             *literal_bits = bits(entry.literals + 0.5);
         }
         let copy_bits = std::array::from_fn(|code| {
-            let (length_bits, extra_bits) = (tune!("len", 3.0), (code / 2).saturating_sub(1) as f32);
+            let extra_bits = (code / 2).saturating_sub(1) as f32;
             // A code that went unused must not look so dear that it is never tried again.
-            bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + length_bits
+            bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + LENGTH_BITS
         });
         Self { packer, literal_bits, copy_bits }
     }

@@ -1,48 +1,91 @@
 //! Reduction in full colour, for pictures that 256 colours cannot carry.
 //!
-//! PNG's Average filter stores each channel as its difference from the mean of the pixels to the
-//! left and above. Rounding those differences to a power of two, as coarse as the place allows,
-//! leaves the compressor a few common values.
+//! Both packers can store each channel as its difference from the mean of the pixels to the left
+//! and above. Rounding those differences to a power of two, as coarse as the place allows, leaves
+//! them a few common values. WebP also takes green's difference out of red's and blue's.
 
-use super::Task;
 use super::dither::Dither;
 use super::look::Aim;
 use super::mend::Flaw;
 use super::prices::Prices;
 use super::roles::Role;
 use super::search::Method;
+use super::{Packer, Task};
 use crate::grid::{Picture, Rgba};
+use crate::judge::AlphaKind;
 use crate::simd::{Simd, simd, widest};
-use crate::tune;
+
+const GREEN: usize = 1;
+
+impl Packer {
+    /// What the format expects of a pixel, from those before it.
+    #[inline(always)]
+    pub(crate) fn predict(self, picture: &Picture, x: usize, y: usize) -> Rgba {
+        let (left, above) =
+            ((x > 0).then(|| picture[(x - 1, y)]), (y > 0).then(|| picture[(x, y - 1)]));
+        let [left, above] = match self {
+            Self::Png => [left, above].map(Option::unwrap_or_default),
+            Self::Webp => {
+                [left.or(above), above.or(left)].map(|pixel| pixel.unwrap_or([0, 0, 0, 255]))
+            }
+        };
+        std::array::from_fn(|channel| left[channel].midpoint(above[channel]))
+    }
+
+    /// What it then writes for the pixel.
+    #[inline(always)]
+    pub(crate) fn residual(self, pixel: Rgba, predicted: Rgba) -> Rgba {
+        let [red, green, blue, alpha] =
+            std::array::from_fn(|channel| pixel[channel].wrapping_sub(predicted[channel]));
+        let shared = if self == Self::Webp { green } else { 0 };
+        [red.wrapping_sub(shared), green, blue.wrapping_sub(shared), alpha]
+    }
+}
 
 pub(super) struct Rounder<'a> {
     task: &'a Task<'a>,
-    /// What each difference costs, by how often it has been used so far.
-    bits: [f32; 256],
+    /// What each residual of each channel costs, by how often it has been used so far.
+    bits: [[f32; 256]; 4],
 }
 
 impl<'a> Rounder<'a> {
     pub fn new(task: &'a Task) -> Self {
-        Self { task, bits: [0.0; 256] }
+        Self { task, bits: [[0.0; 256]; 4] }
+    }
+
+    /// The code that a channel is written in. PNG has one for all.
+    fn code(&self, channel: usize) -> usize {
+        if self.task.packer == Packer::Webp { channel } else { 0 }
     }
 
     #[inline(always)]
     fn round(&self, source: Rgba, role: Role, aim: &Aim, predicted: Rgba) -> Rgba {
         let lightness_price = aim.weight[1] + aim.weight[3];
-        let step =
-            1i16 << ((tune!("rstep", 600.0) / lightness_price.sqrt()) as u32).clamp(1, 32).ilog2();
-        let channels: &[usize] = if role == Role::Translucent { &[3, 1, 0, 2] } else { &[1, 0, 2] };
+        let step = 1i16 << ((600.0 / lightness_price.sqrt()) as u32).clamp(1, 16).ilog2();
+        let channels: &[usize] =
+            if role == Role::Translucent { &[3, GREEN, 0, 2] } else { &[GREEN, 0, 2] };
+        let follows_green =
+            |channel: usize| self.task.packer == Packer::Webp && channel.is_multiple_of(2);
         let mut colour = source;
         for &channel in channels {
-            let wanted = i16::from(source[channel]) - i16::from(predicted[channel]);
-            let nearest = (wanted + step / 2) & -step;
+            let green_difference = i16::from(colour[GREEN]) - i16::from(predicted[GREEN]);
+            let expected = i16::from(predicted[channel])
+                + if follows_green(channel) { green_difference } else { 0 };
+            let nearest = (i16::from(colour[channel]) - expected + step / 2) & -step;
             let (mut lowest, mut best) = (f32::MAX, colour);
-            let differences = [nearest, nearest - step, nearest + step, 0];
-            for difference in &differences[..if nearest.abs() > step { 4 } else { 3 }] {
+            for residual in &[nearest, nearest - step, nearest + step, 0]
+                [..if nearest.abs() > step { 4 } else { 3 }]
+            {
+                let level = (expected + residual).clamp(0, 255);
                 let mut tried = colour;
-                tried[channel] = (i16::from(predicted[channel]) + difference).clamp(0, 255) as u8;
-                let bits = self.bits[usize::from(tried[channel].wrapping_sub(predicted[channel]))];
-                let cost = bits + aim.cost(&self.task.eye.look(tried));
+                for moved in (0..4)
+                    .filter(|&other| other == channel || (channel == GREEN && follows_green(other)))
+                {
+                    tried[moved] = (i16::from(colour[moved]) + level - i16::from(colour[channel]))
+                        .clamp(0, 255) as u8;
+                }
+                let cost = self.bits[self.code(channel)][usize::from((level - expected) as u8)]
+                    + aim.cost(&self.task.eye.look(tried));
                 if cost < lowest {
                     (lowest, best) = (cost, tried);
                 }
@@ -60,7 +103,7 @@ impl<'a> Rounder<'a> {
 impl Method for Rounder<'_> {
     type Reduced = Picture;
 
-    const USUAL_GAIN: f32 = 5.0;
+    const USUAL_GAIN: f32 = 3.0;
 
     fn pass(&mut self, prices: &Prices, _: f32) -> Picture {
         widest!(pass(self, prices))
@@ -84,29 +127,29 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
     let task = rounder.task;
     let mut picture = task.judge.source.clone();
     let mut dither = Dither::new(picture.width);
-    let mut counts: [f32; 256] = std::array::from_fn(|difference| 30.0 / (1.0 + f32::from((difference as i8).unsigned_abs())));
+    let usual: [f32; 256] =
+        std::array::from_fn(|residual| 30.0 / (1.0 + f32::from((residual as i8).unsigned_abs())));
+    let mut counts = [usual; 4];
     let channels = if picture.is_opaque_in(picture.rect()) { 3 } else { 4 };
-    let mut above = vec![[0u8; 4]; picture.width];
     for y in 0..picture.height {
-        let total: f32 = counts.iter().sum();
-        rounder.bits = counts.map(|count| (total / count).log2().min(15.0) * tune!("rbits", 1.0));
+        for (bits, counts) in rounder.bits.iter_mut().zip(&counts) {
+            let total: f32 = counts.iter().sum();
+            *bits = counts.map(|count| (total / count).log2().min(15.0));
+        }
         dither.start_row(task, prices, y);
-        let mut left = [0u8; 4];
-        for (x, (pixel, &role)) in
-            picture.row_mut(y).iter_mut().zip(task.roles.grid.row(y)).enumerate()
-        {
-            let predicted: Rgba =
-                std::array::from_fn(|channel| left[channel].midpoint(above[x][channel]));
+        for (x, &role) in task.roles.grid.row(y).iter().enumerate() {
+            let predicted = task.packer.predict(&picture, x, y);
+            let pixel = &mut picture[(x, y)];
             if role.is_free() {
                 *pixel = rounder.round(*pixel, role, &dither.aims[x], predicted);
                 dither.settle(x, &task.eye.look(*pixel));
+                let residual = task.packer.residual(*pixel, predicted);
                 (0..channels).for_each(|channel| {
-                    counts[usize::from(pixel[channel].wrapping_sub(predicted[channel]))] += 1.0
+                    counts[rounder.code(channel)][usize::from(residual[channel])] += 1.0
                 });
-            } else if role == Role::Hidden && !task.judge.alpha.blends()[0].shows([1, 1, 1, 0]) {
+            } else if role == Role::Hidden && task.judge.alpha == AlphaKind::Straight {
                 *pixel = [predicted[0], predicted[1], predicted[2], 0];
             }
-            (left, above[x]) = (*pixel, *pixel);
         }
     }
     picture

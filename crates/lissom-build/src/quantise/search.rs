@@ -5,7 +5,6 @@ use super::mend::{Flaw, mend};
 use super::prices::Prices;
 use crate::grid::{Picture, Rgba};
 use crate::judge::{Finding, Floor, Judge, terms};
-use crate::tune;
 
 const MAX_PASSES: usize = 10;
 
@@ -13,7 +12,7 @@ const MAX_PASSES: usize = 10;
 pub(super) trait Method {
     type Reduced;
 
-    /// The gain that it tends to need, as a multiple of what a palette does.
+    /// The gain that it tends to need for a solid picture at quality 80.
     const USUAL_GAIN: f32;
 
     /// Reduces the picture once, and returns how it looks. `gain` is the mean over its tiles.
@@ -25,7 +24,7 @@ pub(super) trait Method {
     /// Hands over the last pass, which looks like `picture`.
     fn take(&mut self, picture: Picture) -> Self::Reduced;
 
-    /// Whether a higher gain would mostly buy nothing, as with a full palette.
+    /// Whether a higher gain buys less and less, as with a full palette.
     fn is_saturated(&self) -> bool;
 }
 
@@ -37,95 +36,122 @@ pub(crate) struct Found<T> {
     pub strained: bool,
 }
 
+/// One tile's gain, and what earlier passes have shown of it.
+struct Bracket {
+    gain: f32,
+    failed_at: f32,
+    passed_at: f32,
+}
+
+impl Bracket {
+    /// Moves the gain by `step`, or halfway to a gain whose result is known if that is nearer.
+    fn turn(&mut self, passed: bool, step: f32) {
+        let proposed = self.gain * step.clamp(0.1, 8.0);
+        let (known, other) = if passed {
+            (&mut self.passed_at, self.failed_at)
+        } else {
+            (&mut self.failed_at, self.passed_at)
+        };
+        *known = self.gain;
+        // Results are noisy, so a bracket that has all but closed proves nothing.
+        let overshoots = if passed {
+            proposed < other && other < 0.8 * self.gain
+        } else {
+            proposed > other && other > 1.25 * self.gain
+        };
+        self.gain = if overshoots { (self.gain * other).sqrt() } else { proposed };
+    }
+}
+
 pub(super) fn search<M: Method>(
     method: &mut M,
     task: &Task,
     prices: &mut Prices,
     floor: Floor,
 ) -> Option<Found<M::Reduced>> {
-    let judge = task.judge;
-    // Damage falls about as this power of the gain.
-    let slope = tune!("slope", 0.6);
-    let allowed = terms::damage(floor.safe_score());
-    let usual = tune!("g0", 1.0) * M::USUAL_GAIN * (terms::damage(80.0) / allowed).powf(1.0 / slope);
-    let mut gains: Vec<_> =
-        judge.tiles().map(|tile| usual * tile.views[0].coverage.powf(tune!("gcov", 0.5))).collect();
-    let first_gain = mean_gain(judge, &gains);
+    let (judge, allowed) = (task.judge, terms::damage(floor.safe_score()));
+    let usual = M::USUAL_GAIN * step_for(terms::damage(80.0) / allowed, false);
+    let bracket = |coverage: f32| Bracket {
+        gain: usual * coverage.sqrt(),
+        failed_at: 0.0,
+        passed_at: f32::MAX,
+    };
+    let mut tiles: Vec<_> = judge.tiles().map(|tile| bracket(tile.views[0].coverage)).collect();
+    let first_gain = mean_gain(judge, &tiles);
     prices.forget_blemishes();
 
     let mut best: Option<(f32, Found<M::Reduced>)> = None;
-    let (mut last_damage, mut misses) = (f32::MAX, 0);
+    let (mut last_damage, mut misses) = (f32::MAX, 0.0);
     for pass in 1..=MAX_PASSES {
-        let gain = mean_gain(judge, &gains);
-        prices.set_gains(judge, &gains);
-        let mut picture = method.pass(prices, gain);
-        // Each round is quicker than the last to spend a palette entry.
-        for strictness in [2.0, 1.0, 0.7, 0.4] {
-            let blemishes = judge.blemishes(&picture, floor);
-            if blemishes.is_empty() {
-                break;
-            }
-            crate::LOG.with_borrow_mut(|l| *l += &format!("m{}", blemishes.len()));
-            mend(task, &mut picture, &blemishes, |flaw| method.replace(flaw, strictness * floor.window_error));
-        }
+        let gain = mean_gain(judge, &tiles);
+        prices.set_gains(judge, tiles.iter().map(|tile| tile.gain));
+        let picture = mended_pass(method, task, prices, gain, floor);
         let finding = judge.examine(&picture, floor);
-        crate::LOG.with_borrow_mut(|l| {
-            *l += &format!(
-                " {:.2}:{:.1}{}",
-                gain,
-                finding.score,
-                if finding.blemishes.is_empty() {
-                    String::new()
-                } else {
-                    format!("!{}", finding.blemishes.len())
-                }
-            )
-        });
-        crate::PROBES
-            .fetch_add(judge.source.cells.len() as u64, std::sync::atomic::Ordering::Relaxed);
-        if finding.passed && best.as_ref().is_none_or(|(lowest, _)| gain < *lowest) {
-            let strained = method.is_saturated() && gain > tune!("strain", 4.0) * first_gain;
-            best = Some((
-                gain,
-                Found { reduced: method.take(picture), finding: finding.clone(), strained },
-            ));
-        }
+        let (damage, is_saturated) = (terms::damage(finding.score), method.is_saturated());
 
         // Each miss aims further above the floor, so that the search cannot creep up on it for ever.
-        misses += u8::from(finding.score < floor.safe_score());
-        let wanted = allowed / (1.0 + tune!("aim0", 0.01) + tune!("aimm", 0.012) * f32::from(misses * misses));
-        let slope = if method.is_saturated() { tune!("sslope", 0.5) } else { slope };
+        misses += f32::from(damage > allowed);
+        let wanted = allowed / (1.01 + 0.012 * misses * misses);
         // With many tiles some always miss by chance, so those that pass are soon left alone.
-        let lowest_step = if best.is_none() && pass > 2 { 1.0 } else { 0.1 };
-        for (gain, damage) in gains.iter_mut().zip(&finding.damage) {
-            *gain *= (damage / wanted).powf(1.0 / slope).clamp(lowest_step, 8.0);
+        let is_settling = pass > 2 && tiles.len() > 1;
+        for (tile, &damage) in tiles
+            .iter_mut()
+            .zip(&finding.damage)
+            .filter(|(_, damage)| !is_settling || **damage > allowed)
+        {
+            tile.turn(damage <= allowed, step_for(damage / wanted, is_saturated));
         }
         prices.guard(&finding.blemishes);
 
-        let damage = terms::damage(finding.score);
-        let hopeless = method.is_saturated()
-            && damage > allowed * tune!("hopeless", 1.1)
-            && damage > 0.9 * last_damage;
-        last_damage = damage;
-        match &best {
-            Some((lowest, _))
-                if mean_gain(judge, &gains) > lowest * tune!("close", 0.93)
-                    || pass >= tune!("maxp", 4.0) as usize =>
-            {
-                break;
-            }
-            None if hopeless => break,
-            _ => {}
+        if finding.passed && best.as_ref().is_none_or(|(lowest, _)| gain < *lowest) {
+            let strained = is_saturated && gain > 4.0 * first_gain;
+            best = Some((gain, Found { reduced: method.take(picture), finding, strained }));
         }
+        let is_done = match &best {
+            Some((lowest, _)) => {
+                mean_gain(judge, &tiles) > lowest * if pass < 4 { 0.92 } else { 0.7 }
+            }
+            None => is_saturated && damage > 1.1 * allowed && damage > 0.92 * last_damage,
+        };
+        if is_done {
+            break;
+        }
+        last_damage = damage;
     }
     best.map(|(_, found)| found)
 }
 
+/// What to multiply a gain by to divide damage by `excess`. Damage follows a power of the gain.
+fn step_for(excess: f32, is_saturated: bool) -> f32 {
+    excess.powf(if is_saturated { 2.0 } else { 1.67 })
+}
+
+fn mended_pass<M: Method>(
+    method: &mut M,
+    task: &Task,
+    prices: &Prices,
+    gain: f32,
+    floor: Floor,
+) -> Picture {
+    let mut picture = method.pass(prices, gain);
+    // Each round is quicker than the last to spend a palette entry.
+    for tolerance in [2.0, 1.0, 0.7, 0.4] {
+        let blemishes = task.judge.blemishes(&picture, floor);
+        if blemishes.is_empty() {
+            break;
+        }
+        mend(task, &mut picture, &blemishes, |flaw| {
+            method.replace(flaw, tolerance * floor.window_error)
+        });
+    }
+    picture
+}
+
 /// The geometric mean, by visible area.
-fn mean_gain(judge: &Judge, gains: &[f32]) -> f32 {
+fn mean_gain(judge: &Judge, tiles: &[Bracket]) -> f32 {
     let areas =
         || judge.tiles().map(|tile| tile.views[0].coverage * tile.views[0].crop.area() as f32);
-    (areas().zip(gains).map(|(area, gain)| area * gain.ln()).sum::<f32>()
+    (areas().zip(tiles).map(|(area, tile)| area * tile.gain.ln()).sum::<f32>()
         / areas().sum::<f32>().max(1.0))
     .exp()
 }

@@ -1,6 +1,6 @@
 //! Chooses a row's palette indices for the compressor's sake.
 //!
-//! DEFLATE writes a pixel as a literal, or as part of a copy of earlier ones, and a copy that is
+//! A packer writes a pixel as a literal, or as part of a copy of earlier ones, and a copy that is
 //! nearly right is far cheaper than literals that are exactly so. A Viterbi search finds the row
 //! with the least bits plus priced error. Its states are a run of each palette entry, copies from
 //! just above, and the most promising echoes from further back.
@@ -9,18 +9,20 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, prelude::*};
 
+use super::Task;
 use super::look::Aim;
 use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette};
 use super::paths::{Copies, Place, Runs, Step, Token};
 use super::rates::{CopyCounts, Rates};
 use super::roles::Role;
 use crate::simd::{simd, widest};
-use crate::tune;
 
 /// Pixels are settled between one and two times this far behind, and only then can be copied.
 pub(super) const DELAY: usize = 32;
 /// Longer stretches of one forced entry, such as empty space, are written without a search.
 const LONG_RUN: usize = 12;
+/// What one more pixel adds to the cost of a run or a copy.
+const STRETCH_BITS: f32 = 0.1;
 
 /// What one pixel asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,21 +50,25 @@ pub(super) struct Trellis<'a> {
     /// From just above, and from wherever echoes lead.
     open_copies: [Copies; 2],
     steps: Vec<Step>,
-    /// PNG's bytes before compression: each row's indices after a filter byte of 0.
+    /// The indices as the packer will see them.
     pub stream: Vec<u8>,
+    /// For each, the distance that it is copied from, or 0 for a literal.
+    pub copied_from: Vec<u32>,
     pub literals: [f32; MAX_ENTRIES],
     pub copies: CopyCounts,
 }
 
 impl<'a> Trellis<'a> {
-    pub fn new(palette: &'a Palette, rates: &'a Rates, width: usize, height: usize) -> Self {
+    pub fn new(palette: &'a Palette, rates: &'a Rates, task: &Task) -> Self {
+        let (width, length) = (task.judge.source.width, task.stride() * task.judge.source.height);
         Self {
             palette,
             rates,
             runs: Runs::CLOSED,
-            open_copies: [0; 2].map(|_| Copies::above(width as u32 + 1, rates)),
+            open_copies: [0; 2].map(|_| Copies::above(task.stride() as u32, rates)),
             steps: vec![Step { token: Token::Literal(0), start: 0 }; width],
-            stream: vec![0; (width + 1) * height],
+            stream: vec![0; length],
+            copied_from: vec![0; length],
             literals: [0.0; MAX_ENTRIES],
             copies: [0.0; _],
         }
@@ -79,6 +85,7 @@ impl<'a> Trellis<'a> {
                 let skipped = x + if x == 0 { 0 } else { 3 }..x + alike.len();
                 widest!(search(self, row, searched..skipped.start, after_run));
                 self.stream[row.position..][skipped.clone()].fill(index);
+                self.copied_from[row.position..][skipped.clone()].fill(1);
                 self.copies[0] += (alike.len() / 258) as f32 + f32::from(x == 0);
                 (searched, after_run) = (skipped.end, Some(index));
             }
@@ -103,11 +110,15 @@ impl<'a> Trellis<'a> {
             let new = f32::from(start >= columns.start);
             match token {
                 Token::Literal(index) | Token::Run(index) => {
+                    self.copied_from
+                        [written.start + usize::from(start >= columns.start)..written.end]
+                        .fill(1);
                     self.stream[written].fill(index);
                     self.literals[usize::from(index)] += new;
                     self.copies[0] += if matches!(token, Token::Run(_)) { new } else { 0.0 };
                 }
                 Token::Copy { distance, code } => {
+                    self.copied_from[written.clone()].fill(distance);
                     written.for_each(|position| {
                         self.stream[position] = self.stream[position - distance as usize]
                     });
@@ -129,21 +140,47 @@ fn search<S: Simd>(
     if columns.is_empty() {
         return;
     }
-    let (palette, rates) = (trellis.palette, trellis.rates);
+    let (octets, rates) = (&trellis.palette.octets[..], trellis.rates);
     trellis.runs.restart(after_run, columns.start as u32);
     trellis.open_copies.iter_mut().for_each(Copies::restart);
-    // A longer copy costs a little more.
-    let stretch_bits = tune!("stretch", 0.1);
     let (mut settled, mut carried_bits) = (columns.start, 0.0);
 
     for x in columns.clone() {
         let (at, runs) = (Place { column: x as u32, carried_bits }, &mut trellis.runs);
         let plain = match row.wishes[x] {
-            Wish::Free(Role::Opaque) => runs.advance_free::<S, 3, 3>(simd, at, rates, palette, &row.aims[x].over_any_backdrop(), Role::Opaque),
-            Wish::Free(role) => runs.advance_free::<S, 4, 7>(simd, at, rates, palette, &row.aims[x], role),
+            Wish::Free(Role::Opaque) => {
+                let aim = row.aims[x].over_any_backdrop();
+                runs.advance(
+                    simd,
+                    at,
+                    rates,
+                    octets,
+                    #[inline(always)]
+                    |_, octet| octet.costs::<S, 3>(simd, &aim, Role::Opaque),
+                )
+            }
+            Wish::Free(role) => {
+                let aim = row.aims[x];
+                runs.advance(
+                    simd,
+                    at,
+                    rates,
+                    octets,
+                    #[inline(always)]
+                    |_, octet| octet.costs::<S, 7>(simd, &aim, role),
+                )
+            }
             Wish::Entry(index) => {
-                let only = f32x8::from_fn(simd, |lane| if lane == usize::from(index % 8) { 0.0 } else { NEVER });
-                runs.advance(simd, at, rates, 1 << (index / 8), #[inline(always)] |_| only)
+                let (closed, index) = (f32x8::splat(simd, NEVER), usize::from(index));
+                let open = f32x8::from_fn(simd, |lane| if lane == index % 8 { 0.0 } else { NEVER });
+                runs.advance(
+                    simd,
+                    at,
+                    rates,
+                    octets,
+                    #[inline(always)]
+                    |group, _| if group == index / 8 { open } else { closed },
+                )
             }
         };
 
@@ -151,8 +188,8 @@ fn search<S: Simd>(
             trellis.open_copies[1].admit(simd, row.echoes[x / 2], rates);
         }
         let mut cheapest = Cheapest::new(simd);
-        for (group, copies) in trellis.open_copies.iter_mut().enumerate() {
-            cheapest.offer(group, copies.advance(
+        for copies in &mut trellis.open_copies {
+            cheapest.offer(copies.advance(
                 simd,
                 at,
                 &trellis.stream[..row.position + settled],
@@ -164,7 +201,7 @@ fn search<S: Simd>(
         let copied = (copy_cost, trellis.open_copies[slot / 8 % 2].step(slot));
         let (cost, step) = std::hint::select_unpredictable(copied.0 < plain.0, copied, plain);
         trellis.steps[x] = step;
-        carried_bits = stretch_bits - cost;
+        carried_bits = STRETCH_BITS - cost;
 
         if x + 1 == columns.end || x + 1 - settled == 2 * DELAY {
             let until = if x + 1 == columns.end { x + 1 } else { settled + DELAY };

@@ -15,7 +15,7 @@ fn the_pngsuite_passes() {
     for file in report.files.iter().filter(|file| file.source.ends_with(".png")) {
         let (path, before, after) =
             (&file.source, game.source(&file.source), game.output(&file.source));
-        
+
         assert!(after.len() <= before.len());
         if path.ends_with("16.png") {
             let [before, after] =

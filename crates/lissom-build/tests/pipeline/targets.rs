@@ -84,7 +84,7 @@ fn each_target_gets_what_it_can_decode_under_its_hash_and_passes() {
             .iter()
             .filter(|(name, _)| !name.ends_with(".astc"))
             .map(|(_, bytes)| bytes.len() as u64);
-        assert_eq!(report.totals.bytes_after, without_astc.sum());
+        assert_eq!(report.totals.bytes_after, without_astc.sum::<u64>());
     }
 }
 

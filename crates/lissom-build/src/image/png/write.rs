@@ -17,7 +17,7 @@ fn thorough() -> Options {
 fn with_filter(filter: FilterStrategy) -> Options {
     Options {
         filters: indexset! {filter},
-        deflater: Deflater::Libdeflater { compression: crate::tune!("level", 11.0) as u8 },
+        deflater: Deflater::Libdeflater { compression: 11 },
         palette_reduction: false,
         fast_evaluation: false,
         ..thorough()
@@ -62,16 +62,9 @@ pub(in crate::image) fn rounded(picture: &Picture, metadata: &Metadata) -> Vec<u
 }
 
 pub(in crate::image) fn indexed(image: &Indexed, metadata: &Metadata) -> Vec<u8> {
-    let mut used = [false; 256];
-    image.indices.cells.iter().for_each(|&index| used[usize::from(index)] = true);
     // Opaque entries go last, where the alpha table can leave them out.
-    let mut order: Vec<_> = (0..image.colours.len()).filter(|&index| used[index]).collect();
-    order.sort_by_key(|&index| image.colours[index][3] == 255);
-    let mut renumbered = [0; 256];
-    order.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new as u8);
-
-    let palette = order.iter().map(|&index| RGBA8::from(image.colours[index])).collect();
-    let indices = image.indices.map(|index| renumbered[usize::from(index)]);
+    let (colours, indices) = image.compacted(|colour| colour[3] == 255);
+    let palette = colours.into_iter().map(RGBA8::from).collect();
     write(
         indices.rect(),
         ColorType::Indexed { palette },

@@ -2,11 +2,15 @@
 
 #![allow(unsafe_code)]
 
+mod planned;
+mod prefix;
+
 use img_parts::riff::{RiffChunk, RiffContent};
 use img_parts::webp::{CHUNK_ANIM, CHUNK_EXIF, CHUNK_VP8, WebP};
 use img_parts::{Bytes, ImageEXIF, ImageICC};
 use libwebp_sys::*;
 
+pub(super) use self::planned::{indexed, rounded};
 use super::metadata::{MARK, Metadata};
 use super::source::{TRAILER, Traits, check_size};
 use crate::Fault;
@@ -37,7 +41,13 @@ pub(super) fn decode(bytes: &Bytes) -> Result<(Picture, Metadata, Traits), Fault
     Ok((picture, metadata, traits))
 }
 
-pub(super) fn decode_into(bytes: &[u8], picture: &mut Picture) -> bool {
+/// What bytes decode to, if that has the size of `like`.
+pub(super) fn pixels(bytes: &[u8], like: &Picture) -> Option<Picture> {
+    let mut picture = Picture::filled(like.width, like.height, [0; 4]);
+    decode_into(bytes, &mut picture).then_some(picture)
+}
+
+fn decode_into(bytes: &[u8], picture: &mut Picture) -> bool {
     let (stride, output) = (4 * picture.width as i32, picture.cells.as_flattened_mut());
     // SAFETY: both pointers come with their lengths, which libwebp checks.
     unsafe {
@@ -48,24 +58,13 @@ pub(super) fn decode_into(bytes: &[u8], picture: &mut Picture) -> bool {
 
 /// Gives `None`, like [`lossy`], for a side over WebP's 16,383 px.
 pub(super) fn lossless(picture: &Picture, metadata: &Metadata) -> Option<Vec<u8>> {
-    let bytes = encode(picture, |config| WebPConfig {
-        lossless: 1,
-        method: crate::tune!("wm", 4.0) as i32,
-        quality: crate::tune!("wq", 75.0),
-        ..config
-    })?;
+    let bytes = encode(picture, |config| WebPConfig { lossless: 1, ..config })?;
     with_metadata(bytes, metadata)
 }
 
 /// Encodes at a quality from 0 to 100. Alpha stays exact.
 pub(super) fn lossy(picture: &Picture, quality: u8) -> Option<Vec<u8>> {
-    encode(picture, |config| WebPConfig {
-        quality: f32::from(quality),
-        use_sharp_yuv: 1,
-        sns_strength: crate::tune!("sns", 50.0) as i32,
-        filter_strength: crate::tune!("fs", 60.0) as i32,
-        ..config
-    })
+    encode(picture, |config| WebPConfig { quality: f32::from(quality), use_sharp_yuv: 1, ..config })
 }
 
 fn encode(picture: &Picture, configure: impl FnOnce(WebPConfig) -> WebPConfig) -> Option<Vec<u8>> {
