@@ -20,13 +20,13 @@ const DISTANCE_BITS: u32 = 20;
 #[simd]
 pub(super) fn find_echoes<S: Simd>(_: S, task: &Task) -> Grid<u32> {
     let (source, roles) = (task.judge.source, &task.roles.grid);
-    let stride = source.width + 1;
+    let stride = task.stride();
     let reach = stride.min(2 * DELAY) as u32..=task.packer.window() as u32;
     let mut echoes = Grid::filled(source.width.div_ceil(2), source.height, 0);
     // Only the window and the current row are kept, in a ring with its start repeated at the end.
     let ring = (task.packer.window() + stride).min(stride * source.height).next_power_of_two();
     let mut stream: Vec<Rgba> = vec![[0; 4]; ring + LENGTH];
-    let bucket_bits = (ring.ilog2() - 3).min(15);
+    let bucket_bits = ring.ilog2().clamp(4, 18) - 3;
     let mut buckets = vec![[0u32; WAYS]; 1 << bucket_bits];
     let mut keys = vec![0u8; source.width + LENGTH];
 
@@ -38,7 +38,7 @@ pub(super) fn find_echoes<S: Simd>(_: S, task: &Task) -> Grid<u32> {
             } else {
                 [shown(pixel[0]), shown(pixel[1]), shown(pixel[2]), pixel[3]]
             };
-            stream[(y * stride + 1 + x) & (ring - 1)] = seen;
+            stream[task.position(x, y) & (ring - 1)] = seen;
             keys[x] = ((u32::from(seen[0]) + 2 * u32::from(seen[1]) + u32::from(seen[2])) >> 7)
                 as u8
                 | (seen[3] & 0xc0);
@@ -52,7 +52,7 @@ pub(super) fn find_echoes<S: Simd>(_: S, task: &Task) -> Grid<u32> {
         };
 
         for (x, _) in roles.row(y).iter().enumerate().filter(|(_, role)| role.is_free()) {
-            let position = (y * stride + 1 + x) as u32;
+            let position = task.position(x, y) as u32;
             let here = ahead(position);
             let lightness =
                 u64::from_le_bytes(*keys[x..].first_chunk().expect("the keys are padded"));
