@@ -19,10 +19,10 @@ let drawCalls = 0;
 
 /** Software rasterising would hide all else. Uploads and every other call stay real. */
 function dropDraws(prototype) {
-  for (const name of DRAWS.filter((name) => Object.hasOwn(prototype, name))) {
+  for (const name of [...DRAWS, "clear"].filter((name) => Object.hasOwn(prototype, name))) {
     const draw = prototype[name];
     prototype[name] = function (...values) {
-      drawCalls++;
+      if (name !== "clear") drawCalls++;
       if (rasterising) draw.apply(this, values);
     };
   }

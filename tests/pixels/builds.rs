@@ -17,8 +17,6 @@ use crate::reference::Canvas;
 use crate::{SIZE, stage};
 
 const SETTINGS: &str = "
-quality = 95
-
 [atlas.town]
 max_size = 256
 rotate = true
