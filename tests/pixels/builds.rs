@@ -17,12 +17,15 @@ use crate::reference::Canvas;
 use crate::{SIZE, stage};
 
 const SETTINGS: &str = "
+quality = 88
+
 [atlas.town]
 max_size = 256
 rotate = true
 
 [[rule]]
 match = '*.png'
+astc = '4x4'
 scale = 0.5
 outline = true
 hit_polygon = true
@@ -56,8 +59,8 @@ fn art() -> [(&'static str, RgbaImage, Sprite); 3] {
         ("gem.png", diamond(64, 80), Sprite { flip_x: true, ..Sprite::at([158.0, 36.0]) }),
         (
             "pole.png",
-            diamond(48, 1400),
-            Sprite { scale: Vec2::new(1.0, 0.2), rotation: -2.0, ..middle },
+            diamond(48, 700),
+            Sprite { rotation: -2.0, ..middle },
         ),
     ]
 }
@@ -92,7 +95,7 @@ fn assert_looks_like_the_source(gpu: &mut Headless, scene: &mut Scene, folder: &
     art().iter().for_each(|(_, picture, sprite)| canvas.sprite(picture, sprite, Affine2::IDENTITY));
     let (worst, mean) = canvas.errors(&gpu.draw(scene).unwrap());
     // This much is lost in halving the art and in ASTC's finest blocks.
-    assert!(worst < 40.0 && mean < 2.5, "worst {worst}, mean {mean}");
+    assert!(worst < 40.0 && mean < 2.5, "worst {worst}, mean {mean} on {:?}", scene.art().device());
     assert_eq!(scene.last_frame().stats.draw_calls, 1);
     scene.last_frame().stats.texture_bytes
 }

@@ -7,8 +7,8 @@ import { PNG } from "pngjs";
 import { runLissom } from "../atlas/harness.mjs";
 
 const SETTINGS = `
-# High, so that what differs from the source is not the encoders' doing.
-quality = 95
+# High, so that little of what differs from the source is the encoders' doing.
+quality = 88
 
 [atlas.town]
 max_size = 256
@@ -16,6 +16,7 @@ rotate = true
 
 [[rule]]
 match = ["moon.png", "gem.png", "pole.png"]
+astc = "4x4"
 scale = 0.5
 outline = true
 hit_polygon = true
