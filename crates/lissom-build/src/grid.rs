@@ -47,6 +47,14 @@ impl Rect {
         (x < right && y < bottom).then(|| Rect { x, y, width: right - x, height: bottom - y })
     }
 
+    /// The smallest rectangle that covers both.
+    pub fn union(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) =
+            (self.columns().end.max(other.columns().end), self.rows().end.max(other.rows().end));
+        Rect { x, y, width: right - x, height: bottom - y }
+    }
+
     /// Every `(x, y)` covered, row by row.
     pub fn points(self) -> impl Iterator<Item = (usize, usize)> {
         self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))

@@ -5,7 +5,7 @@ use super::jpeg::Chroma;
 use super::{Metadata, dial, jpeg, png, webp};
 use crate::grid::Picture;
 use crate::judge::{Finding, Floor, Judge};
-use crate::quantise::{Packer, Quantiser};
+use crate::quantise::{Packer, Quantiser, patchwork};
 
 /// One way of storing a picture.
 pub(crate) struct Candidate {
@@ -89,7 +89,7 @@ pub(crate) fn lossy(judge: &Judge, wanted: &Lossy) -> Option<Candidate> {
     best
 }
 
-/// A palette, or where that is hard pressed, rounded full colour; stored without further loss.
+/// A palette or, where that is hard pressed, full colour; stored without further loss.
 fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate> {
     let mut quantiser = Quantiser::new(judge, wanted.floor, packer, wanted.pins_flat_colours);
     let marked = wanted.metadata.marked();
@@ -108,7 +108,20 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
         let method = format!("a palette of {} colours", found.reduced.colours.len());
         Some(Candidate { format, bytes, search: Some((method, found.finding)) })
     });
-    let rounded = strained.then(|| quantiser.rounded()).flatten().and_then(|found| {
+    let is_page = judge.sprites().nth(1).is_some();
+    let patches = (strained && is_page).then(|| patchwork(judge, wanted.floor)).flatten();
+    let needs_rounding = strained && patches.as_ref().is_none_or(|patches| !patches.is_complete);
+    let patched = patches.and_then(|patches| {
+        let search = || Some(("a palette for each sprite".to_owned(), patches.finding.clone()));
+        let png = wanted.formats.contains(&Png).then(|| Candidate {
+            format: Png,
+            bytes: png::unfiltered(&patches.picture, &marked),
+            search: search(),
+        });
+        let webp = (format == Webp).then(|| webp::lossless(&patches.picture, &marked)).flatten();
+        Candidate::smallest([png, webp.map(|bytes| Candidate { format, bytes, search: search() })])
+    });
+    let rounded = needs_rounding.then(|| quantiser.rounded()).flatten().and_then(|found| {
         let bytes = match packer {
             Packer::Png => png::rounded(&found.reduced, &marked),
             Packer::Webp => checked_webp(webp::rounded(&found.reduced), &found.reduced, &marked)?,
@@ -119,7 +132,7 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
             search: Some(("rounded full colour".into(), found.finding)),
         })
     });
-    Candidate::smallest([indexed, rounded])
+    Candidate::smallest([indexed, patched, rounded])
 }
 
 /// The writer is our own, so libwebp has to read back what the judge saw.

@@ -137,7 +137,7 @@ impl<'a> ImageInput<'a> {
         let searched = (read as f32 * self.scale * self.scale) as u64;
         // Empty space is quick, and a file's length tells how much is not empty.
         Effort {
-            micros: 2000 + searched / 6 + self.asset.blob.len / 3,
+            micros: 8000 + searched / 6 + self.asset.blob.len / 3,
             memory_bytes: 8 * read + 40 * searched,
         }
     }

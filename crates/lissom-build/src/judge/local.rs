@@ -51,6 +51,28 @@ pub(super) fn window_errors<S: Simd>(
     }
 }
 
+/// The single pixels with an error over `limit`, each with its multiple of that.
+#[simd]
+pub(crate) fn strays<S: Simd>(
+    _: S,
+    source: &Picture,
+    other: &Picture,
+    blend: Blend,
+    limit: f32,
+) -> Vec<(Rect, f32)> {
+    let (mut strays, mut errors) = (Vec::new(), vec![0.0; source.width]);
+    for y in 0..source.height {
+        for ((error, &before), &after) in errors.iter_mut().zip(source.row(y)).zip(other.row(y)) {
+            *error = squared_error(before, after, blend);
+        }
+        let over_limit = errors.iter().enumerate().filter(|(_, error)| **error > limit * limit);
+        strays.extend(
+            over_limit.map(|(x, error)| (Rect { x, y, width: 1, height: 1 }, error.sqrt() / limit)),
+        );
+    }
+    strays
+}
+
 /// For each pixel, how much more alpha its strongest neighbour has.
 ///
 /// Bilinear filtering with straight alpha mixes a pixel's colour with its neighbours' alpha, so

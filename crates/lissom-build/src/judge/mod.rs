@@ -130,6 +130,11 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// The sprites of a page, or the one image.
+    pub(crate) fn sprites(&self) -> impl Iterator<Item = &Sprite> {
+        self.subjects.iter().map(|subject| &subject.sprite)
+    }
+
     /// Everything that is scored.
     pub(crate) fn tiles(&self) -> impl Iterator<Item = &Tile> {
         self.subjects.iter().flat_map(|subject| &subject.tiles)
@@ -137,8 +142,10 @@ impl<'a> Judge<'a> {
 
     /// The rectangles whose pixels must stay as they are.
     pub(crate) fn exact_areas(&self) -> impl Iterator<Item = Rect> {
-        let exact = self.subjects.iter().filter(|subject| subject.sprite.exact);
-        exact.flat_map(|subject| &subject.sprite.cutout.pieces).map(|piece| piece.in_page())
+        self.sprites()
+            .filter(|sprite| sprite.exact)
+            .flat_map(|sprite| &sprite.cutout.pieces)
+            .map(|piece| piece.in_page())
     }
 
     /// Applies every rule to a decoded candidate of the source's size.

@@ -4,7 +4,9 @@ use super::Task;
 use super::mend::{Flaw, mend};
 use super::prices::Prices;
 use crate::grid::{Picture, Rgba};
+use crate::judge::local::strays;
 use crate::judge::{Finding, Floor, Judge, terms};
+use crate::simd::widest;
 
 const MAX_PASSES: usize = 10;
 
@@ -144,6 +146,14 @@ fn mended_pass<M: Method>(
             method.replace(flaw, tolerance * floor.window_error)
         });
     }
+    // One pixel of the wrong hue can hide in a window, yet be a character's eye.
+    let strays = widest!(strays(
+        task.judge.source,
+        &picture,
+        task.judge.alpha.blends()[0],
+        3.0 * floor.window_error
+    ));
+    mend(task, &mut picture, &strays, |flaw| method.replace(flaw, 2.0 * floor.window_error));
     picture
 }
 

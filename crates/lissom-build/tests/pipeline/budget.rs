@@ -41,7 +41,7 @@ fn the_floor_falls_just_until_it_fits_and_a_rules_own_quality_holds() {
 fn scaling_starts_only_at_the_lowest_floor_and_where_rules_allow() {
     let report = game(
         "min_quality = 75\nrule = [{ match = 'sky.png', min_scale = 0.3 }]",
-        Some(download("quality = 75") * 3 / 4),
+        Some(download("quality = 75") - 300),
     )
     .build();
     assert_eq!((report.quality, row(&report, "logo.png").scale), (75.0, None));

@@ -62,8 +62,16 @@ fn bilinear_filtering_shows_no_dark_fringe() {
 fn a_small_blue_detail_in_a_large_green_sheet_stays_blue() {
     let mut sheet = art::painting(700, 500, 3);
     sheet.pixels_mut().for_each(|pixel| pixel.0 = [pixel[0] / 2, pixel[1], pixel[2] / 4, 255]);
-    let detail =
-        [(402, 303), (403, 303), (404, 303), (402, 304), (403, 304), (404, 304), (403, 305)];
+    let detail = [
+        (402, 303),
+        (403, 303),
+        (404, 303),
+        (402, 304),
+        (403, 304),
+        (404, 304),
+        (403, 305),
+        (77, 41),
+    ];
     detail.iter().for_each(|&at| sheet[at] = Rgba([40, 90, 235, 255]));
     let output = shrunk(&sheet);
     assert!(detail.iter().all(|&at| output[at][2] > 200 && output[at][1] < 120));
@@ -106,13 +114,13 @@ fn colour_files_that_look_grey_stay_colour_files() {
 
 #[test]
 fn premultiplied_spine_pages_keep_their_blending_and_their_glows() {
-    let plain = art::premultiplied(&art::sprite(128, 128, 6));
+    let plain = art::premultiplied(&art::sprite(160, 160, 6));
     let mut glowing = plain.clone();
     for (x, y, pixel) in glowing.enumerate_pixels_mut().filter(|(x, y, _)| x + y < 30) {
         *pixel = Rgba([200 - 6 * x as u8, 150 - 4 * y as u8, 30, 0]);
     }
     let atlas = |page: &str, pma: &str| {
-        format!("{page}\nsize:128,128\nfilter:Linear,Linear\n{pma}head\nbounds:0,0,128,128\n")
+        format!("{page}\nsize:160,160\nfilter:Linear,Linear\n{pma}head\nbounds:0,0,160,160\n")
             .into_bytes()
     };
     let game = Game::new([
@@ -136,7 +144,7 @@ fn premultiplied_spine_pages_keep_their_blending_and_their_glows() {
                 });
                 [red, green, blue, 255]
             };
-            RgbaImage::from_vec(128, 128, image.pixels().flat_map(over_grey).collect()).unwrap()
+            RgbaImage::from_vec(160, 160, image.pixels().flat_map(over_grey).collect()).unwrap()
         };
         let (before, after) = (shown(game.source_image(page)), shown(game.output_image(page)));
         // The margin is not cropped here, which can only move the score a little.

@@ -5,4 +5,4 @@ mod write;
 
 pub(super) use self::read::decode;
 pub(crate) use self::write::quick_png;
-pub(super) use self::write::{indexed, lossless, quick_size, repack, rounded};
+pub(super) use self::write::{indexed, lossless, quick_size, repack, rounded, unfiltered};

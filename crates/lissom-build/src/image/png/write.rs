@@ -61,6 +61,16 @@ pub(in crate::image) fn rounded(picture: &Picture, metadata: &Metadata) -> Vec<u
     )
 }
 
+pub(in crate::image) fn unfiltered(picture: &Picture, metadata: &Metadata) -> Vec<u8> {
+    write(
+        picture.rect(),
+        ColorType::RGBA,
+        picture.bytes().to_vec(),
+        metadata,
+        &with_filter(FilterStrategy::NONE),
+    )
+}
+
 pub(in crate::image) fn indexed(image: &Indexed, metadata: &Metadata) -> Vec<u8> {
     // Opaque entries go last, where the alpha table can leave them out.
     let (colours, indices) = image.compacted(|colour| colour[3] == 255);
