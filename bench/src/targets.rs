@@ -8,9 +8,10 @@ use crate::figures::Figures;
 use crate::games::{self, gather, total_bytes};
 use crate::{Arguments, lissom, packing, pngquant, shrink};
 
-/// Opus takes 24 kbit/s for each channel, so 48 for stereo.
-const HORIZONS_SETTINGS: &str =
-    "quality = 70\naudio_kbps = 24\n[[rule]]\nmatch = '**'\nscale = 0.65\n";
+/// Opus takes 24 kbit/s for each channel, so 48 for stereo. The `as_…` folders hold animations.
+const HORIZONS_SETTINGS: &str = "quality = 70
+audio_kbps = 24
+rule = [{ match = '**', scale = 0.65 }, { match = 'as_*', atlas = true }]";
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {
     let scratch = tempfile::tempdir()?;

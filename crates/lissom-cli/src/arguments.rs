@@ -231,7 +231,8 @@ impl Atlas {
         let mut request = self.common.request(Goal::Atlas(format))?;
         let settings = &mut request.settings;
         (settings.default_atlas, settings.default_scale) = (Some(self.name), self.scale);
-        for atlas in settings.atlases.values_mut().chain([&mut settings.other_atlases]) {
+        settings.atlases.entry(settings::OTHER_ATLASES.into()).or_default();
+        for atlas in settings.atlases.values_mut() {
             atlas.max_size = self.max_size.unwrap_or(atlas.max_size);
             atlas.padding = self.padding.unwrap_or(atlas.padding);
             atlas.extrude = self.extrude.unwrap_or(atlas.extrude);

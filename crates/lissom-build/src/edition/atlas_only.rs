@@ -20,10 +20,12 @@ pub(super) fn make(materials: &Materials, files: &[File], format: Format) -> Res
     )?;
     let mut edition = Edition::default();
     for pages in packed.pages.chunk_by(|a, b| a.atlas == b.atlas) {
+        // An atlas that is named after a folder still lies beside the others.
+        let name = pages[0].atlas.replace('/', "-");
         let images: Vec<_> = pages
             .iter()
             .map(|page| {
-                format!("{}.{}", export::page_stem(page.atlas, page.number), page.plain.extension)
+                format!("{}.{}", export::page_stem(&name, page.number), page.plain.extension)
             })
             .collect();
         let source = format!("the atlas {}", pages[0].atlas);
@@ -31,7 +33,7 @@ pub(super) fn make(materials: &Materials, files: &[File], format: Format) -> Res
             edition.place(image.into(), &page.plain.blob, &source, false)?;
             edition.report_page(page, image, None);
         }
-        for sheet in sheets(pages, &images, format)? {
+        for sheet in sheets(&name, pages, &images, format)? {
             edition.add_index(
                 Path::new(&sheet.name),
                 &materials.workshop.cache.keep(&sheet.bytes)?,
@@ -55,7 +57,12 @@ pub(super) fn make(materials: &Materials, files: &[File], format: Format) -> Res
     Ok(edition)
 }
 
-fn sheets(pages: &[PackedPage], images: &[String], format: Format) -> Result<Vec<export::File>> {
+fn sheets(
+    name: &str,
+    pages: &[PackedPage],
+    images: &[String],
+    format: Format,
+) -> Result<Vec<export::File>> {
     let members = || pages.iter().flat_map(|page| &page.members);
     let first = &pages[0].members[0];
     let odd = members().filter(|member| {
@@ -91,14 +98,8 @@ fn sheets(pages: &[PackedPage], images: &[String], format: Format) -> Result<Vec
     };
     let layout = Layout { pages: pages.iter().map(renumber).collect() };
     let (scale, premultiplied) = (as_typed(first.file.1.scale), first.measured.premultiplied);
-    let atlas = export::Atlas {
-        name: pages[0].atlas,
-        layout: &layout,
-        images,
-        frames: &frames,
-        scale,
-        premultiplied,
-    };
+    let atlas =
+        export::Atlas { name, layout: &layout, images, frames: &frames, scale, premultiplied };
     format.write(&atlas).map_err(|error| Error::Settings(error.to_string()))
 }
 

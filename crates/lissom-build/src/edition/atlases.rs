@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::image::ImageFormat;
 use crate::job::{Encode, ImageFacts, ImageInput, LayOut, Measure, Measured, Pixels, PlainRecipe};
 use crate::report::PageReport;
-use crate::settings::AtlasSettings;
+use crate::settings::{AtlasSettings, OTHER_ATLASES};
 use crate::survey::Asset;
 
 /// What the pages are for.
@@ -116,7 +116,8 @@ pub(super) fn pack<'a>(
 }
 
 fn settings(materials: &Materials, atlas: &str) -> AtlasSettings {
-    materials.settings.atlases.get(atlas).copied().unwrap_or(materials.settings.other_atlases)
+    let tables = &materials.settings.atlases;
+    tables.get(atlas).or(tables.get(OTHER_ATLASES)).copied().unwrap_or_default()
 }
 
 /// The members of each atlas, the premultiplied ones apart.

@@ -42,9 +42,9 @@ pub(crate) struct Edition {
     firsts: FxHashMap<blake3::Hash, String>,
 }
 
-impl Materials<'_> {
+impl<'a> Materials<'a> {
     pub fn edition(&self, goal: &Goal, flavour: Flavour) -> Result<Edition> {
-        let treat = |asset: &Asset| {
+        let treat = |asset: &'a Asset| {
             let mut treatment = self.settings.treatment(&asset.path, flavour);
             let subset = treatment.subset.filter(|_| asset.content == Content::Font);
             treatment.characters =

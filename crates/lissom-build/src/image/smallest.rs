@@ -74,11 +74,14 @@ pub(crate) fn lossy(judge: &Judge, wanted: &Lossy) -> Option<Candidate> {
     let limit = |best: &Option<Candidate>| {
         best.as_ref().map_or(wanted.max_bytes, |best| best.bytes.len().min(wanted.max_bytes))
     };
-    if offers(Webp) {
+    let is_opaque = source.is_opaque_in(source.rect());
+    // Lossy WebP stores alpha exactly. For a small sprite it then beats a palette once in thousands.
+    let is_settled = !is_opaque && source.cells.len() < 90_000 && limit(&best) < wanted.max_bytes;
+    if offers(Webp) && !is_settled {
         let found = lossy_webp(judge, wanted, limit(&best));
         best = Candidate::smallest([best, found]);
     }
-    if offers(Jpeg) && source.is_opaque_in(source.rect()) {
+    if offers(Jpeg) && is_opaque {
         for &chroma in
             if wanted.grey { &[Chroma::None][..] } else { &[Chroma::Full, Chroma::Halved] }
         {

@@ -86,14 +86,15 @@ impl<'a> ImageInput<'a> {
         let shortest = if self.scales_all { 1 } else { MIN_SIDE };
         let [width, height] = [picture.width, picture.height]
             .map(|side| ((side as f32 * self.scale).round() as usize).max(shortest).min(side));
-        if (fixed.is_none() || self.scales_all)
-            && (width, height) != (picture.width, picture.height)
-        {
+        let is_scaled = (fixed.is_none() || self.scales_all)
+            && (width, height) != (picture.width, picture.height);
+        if is_scaled {
             (picture, metadata.marked, altered) =
                 (resize(&picture, width, height, alpha), false, true);
         }
 
-        let few_colours = || self.protect && !traits.lossy && protect::has_few_colours(&picture);
+        let few_colours =
+            || self.protect && !traits.lossy && !is_scaled && protect::has_few_colours(&picture);
         // No palette may go with such a profile.
         let grey_profile = traits.grey
             && original.format == ImageFormat::Png

@@ -19,6 +19,8 @@ use crate::error::{At, Error, Result};
 
 /// The name of the settings file.
 pub const FILE_NAME: &str = "lissom.toml";
+/// The name of the `[atlas]` table that holds for atlases with none of their own.
+pub const OTHER_ATLASES: &str = "*";
 /// A commented settings file that changes nothing until it is edited.
 pub const STARTER: &str = include_str!("starter.toml");
 
@@ -49,9 +51,6 @@ pub struct Settings {
     /// The atlas of images that no rule gives another.
     #[serde(skip)]
     pub default_atlas: Option<String>,
-    /// The layout of atlases that have no table.
-    #[serde(skip)]
-    pub other_atlases: AtlasSettings,
     /// The scale of images that no rule gives another.
     #[serde(skip)]
     pub default_scale: Option<Scale>,

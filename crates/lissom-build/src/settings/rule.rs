@@ -49,19 +49,34 @@ pub(crate) struct Subset {
     pub ranges: Option<OneOrMany>,
 }
 
-/// An atlas's name, or `false` for none.
+/// A name, `true` or `false`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub(crate) struct AtlasChoice(pub Option<String>);
+pub(crate) enum AtlasChoice {
+    Named(String),
+    /// One for each folder, named after it.
+    ByFolder,
+    None,
+}
+
+impl AtlasChoice {
+    pub fn name_for<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::ByFolder => Some(path.rsplit_once('/').map_or("atlas", |(folder, _)| folder)),
+            Self::None => None,
+        }
+    }
+}
 
 impl TryFrom<toml::Value> for AtlasChoice {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         match value {
-            toml::Value::Boolean(false) => Ok(Self(None)),
-            toml::Value::String(name) => super::check_name(&name).map(|()| Self(Some(name))),
-            _ => Err("expected an atlas's name in quotes, or `false`".into()),
+            toml::Value::Boolean(on) => Ok(if on { Self::ByFolder } else { Self::None }),
+            toml::Value::String(name) => super::check_name(&name).map(|()| Self::Named(name)),
+            _ => Err("expected an atlas's name in quotes, `true` or `false`".into()),
         }
     }
 }
@@ -96,7 +111,7 @@ impl TryFrom<toml::Value> for AstcChoice {
 impl Rule {
     /// Two of its own keys that cannot both hold.
     pub(super) fn contradiction(&self) -> Option<String> {
-        let atlas = self.atlas.as_ref().is_some_and(|atlas| atlas.0.is_some());
+        let atlas = self.atlas.as_ref().is_some_and(|atlas| *atlas != AtlasChoice::None);
         let astc = self.astc.as_ref().is_some_and(|astc| !astc.blocks.is_empty());
         let lossy = [
             ("quality", self.quality.is_some()),

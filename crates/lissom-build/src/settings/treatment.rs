@@ -51,7 +51,7 @@ impl Settings {
         })
     }
 
-    pub(crate) fn treatment(&self, path: &str, flavour: Flavour) -> Treatment<'_> {
+    pub(crate) fn treatment<'a>(&'a self, path: &'a str, flavour: Flavour) -> Treatment<'a> {
         let rules: Vec<_> = self.rules_for(path, flavour).rev().collect();
         macro_rules! last {
             ($key:ident) => {
@@ -95,7 +95,7 @@ impl Settings {
             protect: last!(protect) != Some(&false),
             premultiplied: last!(premultiplied).copied(),
             scale: scale + (min_scale - scale) * flavour.scale_cut,
-            atlas: last!(atlas).map_or(self.default_atlas.as_deref(), |atlas| atlas.0.as_deref()),
+            atlas: last!(atlas).map_or(self.default_atlas.as_deref(), |atlas| atlas.name_for(path)),
             nine_slice: last!(nine_slice).copied(),
             astc,
             premultiply: *last!(premultiply).unwrap_or(&self.premultiply),

@@ -170,3 +170,46 @@ fn atlases_alone_come_with_their_sheets() {
         );
     }
 }
+
+#[test]
+fn frames_in_an_atlas_of_their_folder_cost_little_more_than_one() {
+    let bytes = |frames: u32| {
+        let game = Game::new([("rock/0.png", png(art::sprite(20, 20, 2)))])
+            .target(Target::Web)
+            .settings("rule = [{ match = '*', atlas = true }]");
+        for frame in 0..frames {
+            let mut mill = art::sprite(120, 120, 1);
+            mill[(40 + frame, 60)] = Rgba([255; 4]);
+            game.put(&format!("game/mill/work/{frame}.png"), png(mill));
+        }
+        let pages = game.build().pages;
+        assert_eq!(
+            pages.iter().map(|page| page.name.as_str()).collect::<Vec<_>>(),
+            ["mill/work", "rock"]
+        );
+        pages[0].bytes
+    };
+    assert!(bytes(12) < 4 * bytes(1), "{} for {}", bytes(12), bytes(1));
+}
+
+#[test]
+fn sprites_of_too_many_colours_for_one_palette_still_pass() {
+    let game = Game::new([("pixels.png", png(art::pixel_art(20)))]).target(Target::Minigame);
+    let game =
+        game.settings("quality = 88\natlas.a.extrude = 0\nrule = [{ match = '*', atlas = 'a' }]");
+    for seed in 0..40 {
+        let (mut icon, mut rng) = (art::painting(24, 24, seed), fastrand::Rng::with_seed(seed));
+        let tint: [u8; 3] = std::array::from_fn(|_| rng.u8(..));
+        icon.pixels_mut().for_each(|pixel| {
+            (0..3).for_each(|channel| pixel[channel] = pixel[channel] / 3 + tint[channel] / 3 * 2)
+        });
+        game.put(&format!("game/{seed}.png"), png(icon));
+    }
+    let report = game.build();
+    assert_mentions(&report.files[0].reason, &["a palette for each sprite"]);
+    for file in &report.files {
+        let sprite = rejoin(&game, &file.source, &game.output_image(&file.output));
+        assert_eq!(referee::violation(&game.source_image(&file.source), &sprite, 88.0, None), None);
+    }
+    assert!(row(&report, "pixels.png").astc.is_some());
+}
