@@ -57,11 +57,7 @@ fn art() -> [(&'static str, RgbaImage, Sprite); 3] {
     [
         ("moon.png", diamond(90, 70), Sprite::at([0.0, 0.0])),
         ("gem.png", diamond(64, 80), Sprite { flip_x: true, ..Sprite::at([158.0, 36.0]) }),
-        (
-            "pole.png",
-            diamond(48, 700),
-            Sprite { rotation: -2.0, ..middle },
-        ),
+        ("pole.png", diamond(48, 700), Sprite { rotation: -2.0, ..middle }),
     ]
 }
 

@@ -16,7 +16,7 @@ pub fn all() -> Result<()> {
     // The package's TypeScript is checked against the glue that this generates.
     npm::pack()?;
     run(&mut command("npm run --silent check"))?;
-    run(&mut command("cargo-deny --log-level error check licenses"))?;
+    run(&mut command("cargo-deny --log-level error --all-features check licenses"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("test --locked --workspace --all-features"))?;
     window()?;

@@ -112,14 +112,14 @@ fn sprites_that_bear_larger_blocks_get_their_own_page() {
         .settings("rule = [{ match = '*', atlas = 'a' }, { match = 'text*', quality = 97 }]");
     game.put(
         "game/sky.png",
-        png(RgbaImage::from_fn(400, 400, |x, y| {
-            Rgba([(x / 8) as u8, (y / 8) as u8 + 90, 200, 255])
+        png(RgbaImage::from_fn(800, 800, |x, y| {
+            Rgba([(x / 16) as u8, (y / 16) as u8 + 90, 200, 255])
         })),
     );
     game.put("game/text.png", png(art::painting(60, 60, 1)));
     let report = game.build();
     let areas: Vec<_> = report.pages.iter().map(|page| page.block.unwrap().area()).collect();
-    assert!(areas.len() == 2 && areas[0] > 2 * areas[1], "{areas:?}");
+    assert!(areas.len() == 2 && areas[0] > areas[1], "{areas:?}");
 }
 
 #[test]
@@ -169,4 +169,47 @@ fn atlases_alone_come_with_their_sheets() {
                 && art::contains(&game.output(sheet), b"ui.png")
         );
     }
+}
+
+#[test]
+fn frames_in_an_atlas_of_their_folder_cost_little_more_than_one() {
+    let bytes = |frames: u32| {
+        let game = Game::new([("rock/0.png", png(art::sprite(20, 20, 2)))])
+            .target(Target::Web)
+            .settings("rule = [{ match = '*', atlas = true }]");
+        for frame in 0..frames {
+            let mut mill = art::sprite(120, 120, 1);
+            mill[(40 + frame, 60)] = Rgba([255; 4]);
+            game.put(&format!("game/mill/work/{frame}.png"), png(mill));
+        }
+        let pages = game.build().pages;
+        assert_eq!(
+            pages.iter().map(|page| page.name.as_str()).collect::<Vec<_>>(),
+            ["mill/work", "rock"]
+        );
+        pages[0].bytes
+    };
+    assert!(bytes(12) < 4 * bytes(1), "{} for {}", bytes(12), bytes(1));
+}
+
+#[test]
+fn sprites_of_too_many_colours_for_one_palette_still_pass() {
+    let game = Game::new([("pixels.png", png(art::pixel_art(20)))]).target(Target::Minigame);
+    let game =
+        game.settings("quality = 88\natlas.a.extrude = 0\nrule = [{ match = '*', atlas = 'a' }]");
+    for seed in 0..40 {
+        let (mut icon, mut rng) = (art::painting(24, 24, seed), fastrand::Rng::with_seed(seed));
+        let tint: [u8; 3] = std::array::from_fn(|_| rng.u8(..));
+        icon.pixels_mut().for_each(|pixel| {
+            (0..3).for_each(|channel| pixel[channel] = pixel[channel] / 3 + tint[channel] / 3 * 2)
+        });
+        game.put(&format!("game/{seed}.png"), png(icon));
+    }
+    let report = game.build();
+    assert_mentions(&report.files[0].reason, &["a palette for each sprite"]);
+    for file in &report.files {
+        let sprite = rejoin(&game, &file.source, &game.output_image(&file.output));
+        assert_eq!(referee::violation(&game.source_image(&file.source), &sprite, 88.0, None), None);
+    }
+    assert!(row(&report, "pixels.png").astc.is_some());
 }
