@@ -93,13 +93,10 @@ pub fn count_violations(pairs: &[(PathBuf, PathBuf)], names_them: bool) -> f64 {
             (Ok(_), Err(error)) => Some(error.to_string()),
             (Err(_), _) => None,
         };
-        violation
-            .inspect(|violation| {
-                names_them
-                    .then(|| eprintln!("{}: {violation}", source.display()))
-                    .unwrap_or_default()
-            })
-            .is_some()
+        if names_them && let Some(violation) = &violation {
+            eprintln!("{}: {violation}", source.display());
+        }
+        violation.is_some()
     };
     pairs.par_iter().filter(violates).count() as f64
 }

@@ -10,8 +10,8 @@ const MAX_LISTED: usize = 20;
 pub fn run(check: &Check) -> anyhow::Result<()> {
     let report = Report::load(&check.report)?;
     let earlier = check.since.as_deref().map(Report::load).transpose()?;
-    let measures: [(_, _, fn(&Report) -> u64); 2] = [
-        ("Download", check.budget, Report::download_bytes),
+    let measures = [
+        ("Download", check.budget, Report::download_bytes as fn(&Report) -> u64),
         ("GPU memory", check.gpu_budget, |report| report.totals.gpu_after),
     ];
 

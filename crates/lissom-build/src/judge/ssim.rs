@@ -3,7 +3,7 @@
 //! Libraries give only the number. The quantiser also needs to know where the score is sensitive,
 //! so the metric is restated here, and tests hold it to the `ssimulacra2` crate.
 
-use std::iter::repeat;
+use std::iter::repeat_n;
 use std::sync::LazyLock;
 
 use super::blend::Blend;
@@ -234,7 +234,7 @@ fn variance<S: Simd>(_: S, plane: &Grid<f32>) -> Grid<f32> {
     let mut variance = Grid::filled(plane.width, plane.height, 0.0);
     let [mut blur_mean, mut blur_power] = [0; 2].map(|_| Blur::new(plane.width));
     let [mut mean, mut power, zeros] = [0; 3].map(|_| vec![0.0; plane.width]);
-    let rows = plane.rows_in(plane.rect()).chain(repeat(&zeros[..]).take(RADIUS));
+    let rows = plane.rows_in(plane.rect()).chain(repeat_n(&zeros[..], RADIUS));
     for (y, row) in rows.enumerate() {
         blur_mean.push(row.iter().copied(), &mut mean);
         blur_power.push(row.iter().map(|value| value * value), &mut power);
