@@ -21,16 +21,20 @@ export class Layer {
   /** @internal By index. */
   readonly sprites: (Sprite | undefined)[] = [];
   /**
-   * @internal This and the next three are views of the layer's arrays in the module's memory, which
+   * @internal This and the next five are views of the layer's arrays in the module's memory, which
    * never leave this package. When that memory grows, they lapse by shrinking to nothing.
    */
   positions = NO_FLOATS;
   /** @internal */
   rotations = NO_FLOATS;
+  /** @internal */
+  scales = NO_FLOATS;
+  /** @internal Red, green, blue and opacity. */
+  tints = new Uint8Array();
   /** @internal A bit for each sprite. */
   moved = new Int32Array();
   /** @internal */
-  turned = new Int32Array();
+  restyled = new Int32Array();
   private shown = true;
 
   /** @internal */
@@ -84,19 +88,22 @@ export class Layer {
   enrol(sprite: Sprite): number {
     const { index } = sprite;
     // Arrays that have grown may have moved.
-    if (index >= this.sprites.length) this.positions = this.rotations = NO_FLOATS;
+    if (index >= this.sprites.length) this.positions = NO_FLOATS;
     this.sprites[index] = sprite;
     return index;
   }
 
   /** @internal */
   renewViews(): void {
-    const [positions, rotations, moved, turned, length = 0] = this.scene.stage.arrays(this.handle);
+    const [positions, rotations, scales, tints, moved, restyled, length = 0] =
+      this.scene.stage.arrays(this.handle);
     const [buffer, words] = [memory(), Math.ceil(length / 32)];
     this.positions = new Float32Array(buffer, positions, 2 * length);
     this.rotations = new Float32Array(buffer, rotations, length);
+    this.scales = new Float32Array(buffer, scales, 2 * length);
+    this.tints = new Uint8Array(buffer, tints, 4 * length);
     this.moved = new Int32Array(buffer, moved, words);
-    this.turned = new Int32Array(buffer, turned, words);
+    this.restyled = new Int32Array(buffer, restyled, words);
   }
 
   private edit(first: number, count: number, positions: boolean): this {

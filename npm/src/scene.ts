@@ -213,7 +213,9 @@ export class Scene {
     this.afterFrame?.();
     if (rejected > 0) {
       this.onError(
-        new Error(`${rejected} positions or rotations were NaN or infinite, and were ignored.`),
+        new Error(
+          `${rejected} positions, rotations or scales were NaN or infinite, and were ignored.`,
+        ),
       );
     }
   }

@@ -22,7 +22,7 @@ export type SpriteSettings = GroupSettings &
 /** An index that no layer reaches, which sends every use of a destroyed sprite the slow way. */
 const GONE = 1 << 28;
 
-/** Something on screen. Moving and turning it write straight to the runtime's memory, with no call. */
+/** Something on screen. Its transform, tint and opacity go straight to the runtime's memory, with no call. */
 export class Sprite extends Node {
   private slot: number;
 
@@ -71,12 +71,52 @@ export class Sprite extends Node {
     return this.isMapped() ? (this.home.rotations[this.slot] as number) : this.read(Field.Rotation);
   }
   set rotation(radians: number) {
-    const { home, slot } = this;
-    if (slot < home.rotations.length && radians - radians === 0) {
-      home.rotations[slot] = radians;
-      (home.turned[slot >> 5] as number) |= 1 << slot;
+    if (this.restyles(radians)) this.home.rotations[this.slot] = radians;
+    else this.writeSlowly(Field.Rotation, radians);
+  }
+
+  override get scaleX(): number {
+    return this.isMapped() ? (this.home.scales[2 * this.slot] as number) : this.read(Field.ScaleX);
+  }
+  override set scaleX(scale: number) {
+    if (this.restyles(scale)) this.home.scales[2 * this.slot] = scale;
+    else this.writeSlowly(Field.ScaleX, scale);
+  }
+
+  override get scaleY(): number {
+    return this.isMapped()
+      ? (this.home.scales[2 * this.slot + 1] as number)
+      : this.read(Field.ScaleY);
+  }
+  override set scaleY(scale: number) {
+    if (this.restyles(scale)) this.home.scales[2 * this.slot + 1] = scale;
+    else this.writeSlowly(Field.ScaleY, scale);
+  }
+
+  override get tint(): number {
+    return this.read(Field.Tint);
+  }
+  override set tint(tint: number) {
+    if ((tint & 0xffffff) === tint && this.restyles(tint)) {
+      const { tints } = this.home;
+      tints[4 * this.slot] = tint >> 16;
+      tints[4 * this.slot + 1] = tint >> 8;
+      tints[4 * this.slot + 2] = tint;
     } else {
-      this.writeSlowly(Field.Rotation, radians);
+      this.writeSlowly(Field.Tint, tint);
+    }
+  }
+
+  override get opacity(): number {
+    return this.isMapped()
+      ? (this.home.tints[4 * this.slot + 3] as number) / 255
+      : this.read(Field.Opacity);
+  }
+  override set opacity(opacity: number) {
+    if (opacity >= 0 && opacity <= 1 && this.restyles(opacity)) {
+      this.home.tints[4 * this.slot + 3] = opacity * 255 + 0.5;
+    } else {
+      this.writeSlowly(Field.Opacity, opacity);
     }
   }
 
@@ -195,6 +235,13 @@ export class Sprite extends Node {
 
   private isMapped(): boolean {
     return 2 * this.slot + 1 < this.home.positions.length;
+  }
+
+  /** Marks the sprite as changed, if `value` can be written straight to the layer's arrays. */
+  private restyles(value: number): boolean {
+    if (!this.isMapped() || value - value !== 0) return false;
+    (this.home.restyled[this.slot >> 5] as number) |= 1 << this.slot;
+    return true;
   }
 
   /** For a bad value, a destroyed sprite, or a layer whose views have lapsed. The first two throw. */

@@ -203,7 +203,7 @@ test("bad input gets a clear error or a placeholder, and the scene goes on", asy
   assert.deepEqual(seen, {
     unclear: [],
     afterNaN: [[0, 255, 0], 0, 2],
-    faults: ["1 positions or rotations were NaN or infinite, and were ignored."],
+    faults: ["1 positions, rotations or scales were NaN or infinite, and were ignored."],
     placeholder: [255, 0, 255],
   });
 });

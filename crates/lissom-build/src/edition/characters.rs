@@ -61,3 +61,9 @@ fn escaped(text: &str) -> impl Iterator<Item = char> {
         char::decode_utf16(units).flatten().chain(code.and_then(char::from_u32))
     })
 }
+
+#[test]
+fn characters_are_found_however_they_are_spelt() {
+    let text = r"\u4e2d\uD83D\uDE00 \u{6587} &#x5b57; &#31526; \uD83D &#99999999999;";
+    assert_eq!(escaped(text).collect::<String>(), "中😀文字符");
+}

@@ -112,7 +112,8 @@ pub(super) fn fit(task: &Task, entry: Entry, aim: &Aim) -> Rgba {
                     let mut moved = best;
                     moved[channel] = moved[channel].saturating_add_signed(step);
                     let cost = aim.cost(&task.eye.look(moved));
-                    if cost >= lowest || !task.roles.allows(moved) {
+                    let improves = cost < lowest && task.roles.allows(moved);
+                    if !improves {
                         break;
                     }
                     (best, lowest, step) = (moved, cost, step.saturating_mul(2));

@@ -7,6 +7,9 @@ use super::rule::{Rule, Subset};
 use crate::error::{Error, Result, list};
 use crate::{Target, astc};
 
+/// The score's own rounding noise is larger than what lies above this.
+const LOSSLESS_QUALITY: f32 = 99.0;
+
 /// One of the outputs that a run makes from the same game.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flavour<'a> {
@@ -73,7 +76,7 @@ impl Settings {
         let scale = last!(scale).or(self.default_scale.as_ref()).map_or(1.0, |scale| scale.0)
             * profile.scale.map_or(1.0, |scale| scale.0);
         let min_scale = last!(min_scale).map_or(scale, |lowest| lowest.0.min(scale));
-        let lossless = last!(lossless) == Some(&true) || quality >= 100.0;
+        let lossless = last!(lossless) == Some(&true) || quality >= LOSSLESS_QUALITY;
 
         let choice = last!(astc);
         let astc = astc::Options {

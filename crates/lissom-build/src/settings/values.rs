@@ -33,7 +33,7 @@ macro_rules! ranged {
 }
 
 ranged!(
-    /// The lowest score that an image may have. 100 keeps every pixel.
+    /// The lowest score that an image may have. 99 or more keeps every pixel.
     Quality(f32), 1..=100, "quality"
 );
 ranged!(

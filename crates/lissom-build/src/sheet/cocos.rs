@@ -43,18 +43,6 @@ impl Document {
         self.root.get_mut(key)?.as_dictionary_mut()
     }
 
-    pub fn renamed(mut self, image: &str) -> Result<Vec<u8>, Fault> {
-        if !self.root.contains_key("metadata") {
-            self.root.insert("metadata".into(), Dictionary::new().into());
-        }
-        if let Some(about) = self.section("metadata") {
-            for key in NAME_KEYS {
-                about.insert(key.into(), image.into());
-            }
-        }
-        self.into_bytes()
-    }
-
     pub fn into_bytes(self) -> Result<Vec<u8>, Fault> {
         let (root, mut bytes) = (Value::from(self.root), Vec::new());
         let write = if self.binary { Value::to_writer_binary } else { Value::to_writer_xml };

@@ -1,14 +1,11 @@
 //! The text atlas of libGDX and Spine: names on lines of their own, each followed by `key: value`s.
 
-use super::{
-    Found, Kind, Page,
-    text::{Place, Syntax},
-};
+use super::{Kind, Page, Sheet};
 
 const PAGE_KEYS: [&str; 6] = ["size", "format", "filter", "repeat", "pma", "scale"];
 
 /// Pages are told from regions by their keys, which outlast an editor's changes to blank lines.
-pub fn find(text: &str) -> Option<Found<Place>> {
+pub fn find(text: &str) -> Option<Sheet> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     let (mut pages, mut has_regions) = (Vec::new(), false);
     // Recent versions allow fields before the first page.
@@ -23,12 +20,11 @@ pub fn find(text: &str) -> Option<Found<Place>> {
             premultiplied |= key == "pma" && value.trim_start() == "true";
         }
         if is_page && !is_region {
-            let page = Page { premultiplied, ..Page::named(Some(name)) };
-            pages.push((page, Place::of(name, text, Syntax::Line)));
+            pages.push(Page { premultiplied, ..Page::named(Some(name)) });
         } else if pages.is_empty() {
             return None;
         }
         has_regions |= is_region;
     }
-    Found::new(Kind::SpineOrLibgdx, pages).filter(|_| has_regions)
+    Sheet::new(Kind::SpineOrLibgdx, pages).filter(|_| has_regions)
 }

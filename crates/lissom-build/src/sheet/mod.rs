@@ -11,7 +11,6 @@ mod libgdx;
 mod scale;
 #[cfg(test)]
 mod tests;
-mod text;
 mod xml;
 
 use std::fmt;
@@ -19,7 +18,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::scale::{Scaled, scale_page};
-use self::text::Text;
 use crate::Fault;
 
 /// The family of formats that a sheet belongs to.
@@ -89,51 +87,42 @@ impl Page {
     }
 }
 
-/// A sheet, and where in its file each page is named.
-struct Found<Place> {
-    sheet: Sheet,
-    places: Vec<Place>,
-}
-
-impl<Place> Found<Place> {
-    fn new(kind: Kind, pages: impl IntoIterator<Item = (Page, Place)>) -> Option<Self> {
-        let (pages, places): (Vec<_>, _) = pages.into_iter().unzip();
-        let sheet = Sheet { kind, scalable: false, pages };
-        (!sheet.pages.is_empty()).then_some(Self { sheet, places })
+impl Sheet {
+    fn new(kind: Kind, pages: impl IntoIterator<Item = Page>) -> Option<Self> {
+        let pages: Vec<_> = pages.into_iter().collect();
+        (!pages.is_empty()).then_some(Self { kind, scalable: false, pages })
     }
 }
 
-/// A parsed sheet, in the form in which it is edited.
-enum Document<'a> {
+/// A parsed sheet, whole where it is of a kind that can be scaled.
+enum Document {
     Json(json::Document),
     Plist(cocos::Document),
-    Text(Text<'a>, Found<text::Place>),
-    BinaryFont(bmfont::Binary<'a>),
+    Other(Sheet),
 }
 
-impl<'a> Document<'a> {
-    fn read(bytes: &'a [u8]) -> Option<Self> {
-        if let Some(font) = bmfont::Binary::read(bytes) {
-            return Some(Self::BinaryFont(font));
+impl Document {
+    fn read(bytes: &[u8]) -> Option<Self> {
+        if let Some(font) = bmfont::find_in_binary(bytes) {
+            return Some(Self::Other(font));
         }
         if bytes.starts_with(cocos::BINARY_MAGIC) {
             return cocos::Document::read(bytes).map(Self::Plist);
         }
-        let text = Text::decode(bytes);
-        let body = text.as_str().trim_start();
-        let found = match body.chars().next()? {
-            '{' => return json::Document::read(body).map(Self::Json),
-            '<' if body.contains("<plist") => {
-                return cocos::Document::read(body.as_bytes()).map(Self::Plist);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.trim_start();
+        match text.chars().next()? {
+            '{' => json::Document::read(text).map(Self::Json),
+            '<' if text.contains("<plist") => {
+                cocos::Document::read(text.as_bytes()).map(Self::Plist)
             }
-            '<' => xml::find(text.as_str()),
-            _ => bmfont::find_in_text(text.as_str()).or_else(|| libgdx::find(text.as_str())),
-        }?;
-        Some(Self::Text(text, found))
+            '<' => xml::find(text).map(Self::Other),
+            _ => bmfont::find_in_text(text).or_else(|| libgdx::find(text)).map(Self::Other),
+        }
     }
 
     /// Reads a file that is known to be a sheet with such a page.
-    fn with_page(bytes: &'a [u8], page: usize) -> Result<Self, Fault> {
+    fn with_page(bytes: &[u8], page: usize) -> Result<Self, Fault> {
         Self::read(bytes)
             .filter(|document| page < document.sheet().pages.len())
             .ok_or_else(|| Fault::damaged(format_args!("it is not a sheet with a page {page}")))
@@ -141,10 +130,9 @@ impl<'a> Document<'a> {
 
     fn sheet(&self) -> &Sheet {
         match self {
-            Self::Json(document) => &document.found.sheet,
+            Self::Json(document) => &document.sheet,
             Self::Plist(document) => &document.sheet,
-            Self::Text(_, found) => &found.sheet,
-            Self::BinaryFont(font) => &font.sheet,
+            Self::Other(sheet) => sheet,
         }
     }
 }
@@ -162,22 +150,6 @@ pub fn may_be_sheet(file_name: &str) -> bool {
 /// Reads a file as a sheet. `None` if it is something else, is damaged or refers to no image.
 pub fn recognise(file_name: &str, bytes: &[u8]) -> Option<Sheet> {
     may_be_sheet(file_name).then(|| Some(Document::read(bytes)?.sheet().clone()))?
-}
-
-/// The sheet's bytes with `pages[page]` named `image`.
-///
-/// A sheet whose format has no place for a name comes back with the same content.
-///
-/// # Errors
-///
-/// If the bytes are not a sheet with that page, or its format cannot hold the name.
-pub fn rename_page(bytes: &[u8], page: usize, image: &str) -> Result<Vec<u8>, Fault> {
-    match Document::with_page(bytes, page)? {
-        Document::Json(document) => Ok(document.renamed(page, image)),
-        Document::Plist(document) => document.renamed(image),
-        Document::Text(text, found) => text.replaced(&found.places[page], image),
-        Document::BinaryFont(font) => Ok(font.renamed(page, image)),
-    }
 }
 
 /// A coordinate as engines take it: rounded down. Tools that round an offset leave it half a pixel

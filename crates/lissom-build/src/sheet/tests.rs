@@ -109,27 +109,22 @@ fn public_files(folder: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_form_is_recognised_and_renamed_however_it_was_saved() {
+fn every_form_is_recognised_however_it_was_saved() {
     for (text, kind, pages) in SAMPLES {
         for bytes in savings(text) {
             let sheet = recognise("Sheet.TXT", &bytes).expect(text);
             assert_eq!((sheet.kind, in_brief(&sheet).as_str()), (kind, pages));
-            let renamed = rename_page(&bytes, 0, "l'été & <co>.webp").expect(text);
-            let sheet = recognise("sheet.txt", &renamed).expect(text);
-            assert_eq!(in_brief(&sheet), pages.replace("page.png", "l'été & <co>.webp"));
         }
     }
 }
 
 #[test]
-fn binary_forms_are_recognised_and_renamed() {
+fn binary_forms_are_recognised() {
     let font = [&b"BMF\x03\x02\x0f\0\0\0"[..], &[0; 15], b"\x03\x09\0\0\0page.png\0\x04\0\0\0\0"];
     let mut list = Vec::new();
     plist::Value::from_reader_xml(PLIST.as_bytes()).unwrap().to_writer_binary(&mut list).unwrap();
-    for (bytes, pages) in [(font.concat(), "b.webp"), (list, "b.webp premultiplied")] {
-        let renamed = rename_page(&bytes, 0, "b.webp").unwrap();
-        assert_eq!(renamed[..4], bytes[..4]);
-        assert_eq!(in_brief(&recognise("a.fnt", &renamed).unwrap()), pages);
+    for (bytes, pages) in [(font.concat(), "page.png"), (list, "page.png premultiplied")] {
+        assert_eq!(in_brief(&recognise("a.fnt", &bytes).unwrap()), pages);
         (0..bytes.len()).for_each(|length| drop(recognise("a.fnt", &bytes[..length])));
     }
 }
@@ -154,15 +149,8 @@ fn other_files_are_not_taken_for_sheets() {
 #[test]
 fn truncated_sheets_never_panic() {
     for (text, ..) in SAMPLES {
-        (0..text.len()).for_each(|length| drop(rename_page(&text.as_bytes()[..length], 0, "b")));
+        (0..text.len()).for_each(|length| drop(recognise("a.txt", &text.as_bytes()[..length])));
     }
-}
-
-#[test]
-fn a_name_that_the_format_cannot_hold_is_refused() {
-    assert!(rename_page(SAMPLES[4].0.as_bytes(), 0, "size: 1").is_err());
-    assert!(rename_page(SAMPLES[6].0.as_bytes(), 0, "a\"b").is_err());
-    assert!(rename_page(HASH.as_bytes(), 1, "b.png").is_err());
 }
 
 #[test]

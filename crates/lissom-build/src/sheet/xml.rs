@@ -2,35 +2,30 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{
-    Found, Kind, Page,
-    text::{Place, Syntax},
-};
+use super::{Kind, Page, Sheet};
 
-pub fn find(text: &str) -> Option<Found<Place>> {
+pub fn find(text: &str) -> Option<Sheet> {
     // Games hold much XML, and a search is far cheaper than a parse.
     ["<page", "<image", "<TextureAtlas"].iter().find(|tag| text.contains(*tag))?;
-    let body = text.trim_start();
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(body, options).ok()?;
+    let document = Document::parse_with_options(text, options).ok()?;
     let root = document.root_element();
     let all = |tag: &'static str| root.descendants().filter(move |node| node.has_tag_name(tag));
     let page = |node: Node, attribute: &str, data: bool| {
-        let name = node.attribute_node(attribute)?;
-        let place = Place::of(body.get(name.range_value())?, text, Syntax::XmlAttribute);
+        let name = node.attribute(attribute)?;
         let premultiplied = node.attribute("premultipliedAlpha") == Some("true");
-        Some((Page { data, premultiplied, ..Page::named(Some(name.value())) }, place))
+        Some(Page { data, premultiplied, ..Page::named(Some(name)) })
     };
     match root.tag_name().name() {
         "font" => {
             let data = all("common").any(|node| node.attribute("packed") == Some("1"))
                 || all("distanceField").any(|node| node.attribute("fieldType") != Some("none"));
-            Found::new(Kind::BmFont, all("page").filter_map(|node| page(node, "file", data)))
+            Sheet::new(Kind::BmFont, all("page").filter_map(|node| page(node, "file", data)))
         }
-        "TextureAtlas" => Found::new(Kind::Starling, page(root, "imagePath", false)),
+        "TextureAtlas" => Sheet::new(Kind::Starling, page(root, "imagePath", false)),
         "map" | "tileset" => {
             let image = |node| page(node, "source", node.has_attribute("trans"));
-            Found::new(Kind::Tiled, all("image").filter_map(image))
+            Sheet::new(Kind::Tiled, all("image").filter_map(image))
         }
         _ => None,
     }

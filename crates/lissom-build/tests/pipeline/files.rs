@@ -226,3 +226,24 @@ fn links_are_followed_only_inside_the_game() {
     assert_eq!(game.build().warnings.len(), 4);
     assert_eq!(game.outputs(), ["alias/a.txt", "art/a.txt", "b.txt"]);
 }
+
+#[test]
+fn a_font_is_subset_only_by_rule_and_only_to_text_that_can_be_read() {
+    let Ok(font) = std::fs::read("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf") else {
+        return eprintln!("skipped: DejaVu Sans is not installed");
+    };
+    let game = Game::new([("a.ttf", font.clone()), ("lang/ru.json", r#"["\u0416", "中"]"#.into())]);
+    game.build();
+    assert!(game.output("a.ttf") == font);
+
+    let game =
+        game.settings("rule = [{ match = '*.ttf', subset = { text = 'lang', ranges = 'a-z' } }]");
+    assert_mentions(&game.build().files[0].reason, &["lacks 1", "中"]);
+    let wanted = "Жaz§".chars().collect();
+    assert_eq!(lissom_build::font::subset(&game.output("a.ttf"), &wanted).unwrap().missing, ['§']);
+
+    game.put("game/lang/gbk.txt", b"\xd6\xd0\xce\xc4");
+    assert_mentions(&game.failure(), &["a.ttf", "lang/gbk.txt", "UTF-8"]);
+    let game = game.settings("rule = [{ match = '*.ttf', subset = { text = 'lnag' } }]");
+    assert_mentions(&game.failure(), &["lnag", "matches no file"]);
+}

@@ -260,3 +260,11 @@ fn an_archive_that_starts_with_an_image_is_left_alone() {
         assert_eq!(game.output("pack.bin"), game.source("pack.bin"));
     }
 }
+
+#[test]
+fn the_ends_of_the_quality_range_pass_too() {
+    for quality in [1.0, 98.9, 99.9] {
+        let game = mixed().settings(&format!("quality = {quality}"));
+        game.build().files.iter().for_each(|file| game.assert_passes(&file.source, quality));
+    }
+}

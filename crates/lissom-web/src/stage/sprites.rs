@@ -139,14 +139,16 @@ impl Stage {
         Ok(self.scene.remove_layer(handle(layer))?)
     }
 
-    /// The addresses of a layer's positions, rotations and two sets of bits, and its length.
+    /// The addresses of a layer's shared arrays, in their order, and its length.
     pub fn arrays(&mut self, layer: f64) -> Result<Vec<f64>> {
         let arrays = self.scene.shared_arrays(handle(layer))?;
         let numbers = [
             arrays.positions.as_mut_ptr() as usize,
             arrays.rotations.as_mut_ptr() as usize,
+            arrays.scales.as_mut_ptr() as usize,
+            arrays.tints.as_mut_ptr() as usize,
             arrays.moved.as_mut_ptr() as usize,
-            arrays.turned.as_mut_ptr() as usize,
+            arrays.restyled.as_mut_ptr() as usize,
             arrays.positions.len(),
         ];
         Ok(numbers.map(|number| number as f64).to_vec())

@@ -8,8 +8,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{LayerId, Scene, SpriteId};
-use crate::Error;
 use crate::error::require;
+use crate::{Error, Rgba};
 
 /// A layer's arrays, for a host that writes to them from another language.
 ///
@@ -21,10 +21,14 @@ pub struct SharedArrays<'a> {
     pub positions: &'a mut [Vec2],
     /// Each sprite's rotation.
     pub rotations: &'a mut [f32],
+    /// Each sprite's scale.
+    pub scales: &'a mut [Vec2],
+    /// Each sprite's tint and opacity.
+    pub tints: &'a mut [Rgba],
     /// Set a sprite's bit after writing its position.
     pub moved: &'a mut [u32],
-    /// Set a sprite's bit after writing its rotation.
-    pub turned: &'a mut [u32],
+    /// Set a sprite's bit after writing anything else.
+    pub restyled: &'a mut [u32],
 }
 
 impl Scene {
@@ -65,8 +69,10 @@ impl Scene {
         Ok(SharedArrays {
             positions: &mut layer.positions,
             rotations: &mut layer.rotations,
+            scales: &mut layer.scales,
+            tints: &mut layer.tints,
             moved: &mut layer.moved.words,
-            turned: &mut layer.restyled.words,
+            restyled: &mut layer.restyled.words,
         })
     }
 }

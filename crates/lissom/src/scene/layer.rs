@@ -9,12 +9,12 @@ use super::group::{Effect, Groups};
 use super::paint::Painting;
 use super::sight::Sight;
 use super::{Blend, GroupId, Sprite, SpriteId};
-use crate::Rect;
 use crate::art::multiply;
 use crate::bits::{Bits, WORD, each_in_word};
 use crate::draw::{Style, word};
 use crate::geometry::axes;
 use crate::sort::Rank;
+use crate::{Rect, Rgba, WHITE};
 
 /// How a layer behaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub(super) struct Body {
     pub corner: Vec2,
     pub shown: Shown,
     pub id: SpriteId,
-    /// Its position and rotation here are the last good ones. The layer's arrays have the latest.
+    /// Its transform and tint here are the last good ones. The layer's arrays have the latest.
     pub sprite: Sprite,
     /// Its group, and its index among that group's sprites.
     pub group: Option<(GroupId, u32)>,
@@ -99,6 +99,8 @@ pub(super) struct Layer {
     /// As the game wrote them, which may be in bulk and unchecked.
     pub positions: Vec<Vec2>,
     pub rotations: Vec<f32>,
+    pub scales: Vec<Vec2>,
+    pub tints: Vec<Rgba>,
     pub moved: Bits,
     /// Sprites that changed in any other way.
     pub restyled: Bits,
@@ -132,6 +134,8 @@ impl Layer {
     fn grow(&mut self) -> usize {
         self.positions.push(Vec2::ZERO);
         self.rotations.push(0.0);
+        self.scales.push(Vec2::ONE);
+        self.tints.push(WHITE);
         self.bodies.push(Body::default());
         self.settled.positions.push(Vec2::ZERO);
         self.settled.extents.push(Extent { reach: Rect::NOTHING, depth: 0.0, serial: 0 });
@@ -169,6 +173,8 @@ impl Layer {
         Sprite {
             position: if position.is_finite() { position } else { sprite.position },
             rotation: if rotation.is_finite() { rotation } else { sprite.rotation },
+            scale: if self.scales[index].is_finite() { self.scales[index] } else { sprite.scale },
+            tint: self.tints[index],
             ..sprite
         }
     }
@@ -176,6 +182,7 @@ impl Layer {
     pub fn set(&mut self, index: usize, sprite: Sprite) {
         self.bodies[index].sprite = sprite;
         (self.positions[index], self.rotations[index]) = (sprite.position, sprite.rotation);
+        (self.scales[index], self.tints[index]) = (sprite.scale, sprite.tint);
         self.restyled.insert(index);
     }
 
@@ -272,6 +279,13 @@ impl Layer {
             self.rotations[index] = body.sprite.rotation;
             self.rejected += 1;
         }
+        if self.scales[index].is_finite() {
+            body.sprite.scale = self.scales[index];
+        } else {
+            self.scales[index] = body.sprite.scale;
+            self.rejected += 1;
+        }
+        body.sprite.tint = self.tints[index];
         let sprite = &body.sprite;
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
         let mut axes = axes(
