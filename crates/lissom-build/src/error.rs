@@ -23,7 +23,7 @@ pub enum Error {
     #[error("{0}")]
     Folders(String),
     /// Going on would overwrite files that are not Lissom's to overwrite.
-    #[error("Lissom did not write these files, or they were edited since, so it will not overwrite them:{}\nMove them away, or choose another folder.", list(.0.iter().map(|path| path.display())))]
+    #[error("Lissom did not write these files, or they were edited since, so it will not overwrite them:{}\nMove them away, or choose another folder. If a colleague built them, fetch the `.NAME.lissom` folder that lay beside them too.", list(.0.iter().map(|path| path.display())))]
     Foreign(Vec<PathBuf>),
     /// A source file changed while it was being built.
     #[error("{} changed during the build. Build again.", .0.display())]

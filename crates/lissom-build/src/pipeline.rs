@@ -191,6 +191,9 @@ fn write(
     }
     let mut output = Output::open(&folders.out)?;
     let edited = output.update(cache, &files, &empty_folders)?;
+    if built.len() > 1 {
+        report::retire(&folders.report);
+    }
     for Built { out, report_folder, report } in &mut built {
         let stays = |path: &PathBuf| {
             format!(

@@ -211,6 +211,11 @@ impl Astc {
         if let Some(preset) = self.preset {
             (options.blocks, options.container) = (preset.blocks(), preset.container());
         }
+        if let Some(block) = self.blocks.iter().find(|block| !options.blocks.contains(block)) {
+            anyhow::bail!(
+                "that engine cannot load {block} blocks. Leave out --blocks or --preset."
+            );
+        }
         if !self.blocks.is_empty() {
             options.blocks = self.blocks;
         }

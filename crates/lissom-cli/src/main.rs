@@ -40,6 +40,11 @@ fn main() -> ExitCode {
 }
 
 fn run(request: &Request) -> anyhow::Result<()> {
+    request
+        .settings
+        .origin
+        .as_ref()
+        .inspect(|path| say(&printable(&format!("Settings from {}", path.display()))));
     let built = build(request, &bar::Bar::new())?;
     built.iter().for_each(summary::print);
     Ok(())

@@ -142,6 +142,16 @@ fn check_fails_over_a_budget_and_shows_what_grew() {
 }
 
 #[test]
+fn check_never_passes_on_the_report_of_an_output_that_is_gone() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("game")).unwrap();
+    desk.expect("build game -o out --target web", true, &[]);
+    desk.expect("build game -o out --target web,minigame", true, &[]);
+    desk.expect("check out --budget 1MB", false, &["several targets"]);
+    desk.expect("check out-report/web --budget 1MB", true, &[]);
+}
+
+#[test]
 fn astc_and_atlas_work_alone() {
     let desk = Desk::new();
     desk.expect("astc SAMPLE -o textures --preset phaser --blocks 4x4,6x6", true, &[]);

@@ -1,5 +1,6 @@
 //! Atlas pages with the sheets that other engines read.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::atlases::{self, PackedPage, Purpose};
@@ -85,6 +86,15 @@ fn sheets(
             nine_slice: member.nine_slice(),
         })
         .collect();
+    let mut paths = BTreeMap::new();
+    for (frame, path) in frames.iter().zip(members().map(|member| &member.file.0.path)) {
+        if let Some(other) = paths.insert(&frame.name, path) {
+            return Err(Error::Settings(format!(
+                "{other} and {path} would both be the frame {}. Rename one of them.",
+                frame.name
+            )));
+        }
+    }
     let mut numbers = 0..;
     let renumber = |packed: &PackedPage| {
         let sprites = packed

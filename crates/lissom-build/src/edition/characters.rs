@@ -10,10 +10,10 @@ use crate::font::parse_ranges;
 use crate::settings::Subset;
 use crate::survey::Asset;
 
-/// Characters that JSON, scripts and XML spell out: `\u4e2d`, `\u{4e2d}`, `&#x4e2d;`, `&#20013;`.
+/// Characters as JSON and scripts spell them: `\u4e2d`, `\u{4e2d}`, `\U00004e2d`, `\xfc`.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"((?:\\u[[:xdigit:]]{4})+)|(?:\\u\{|&#[xX])([[:xdigit:]]+)[;}]|&#([0-9]+);")
-        .expect("a valid pattern")
+    let spellings = r"((?:\\u[[:xdigit:]]{4})+)|\\u\{([[:xdigit:]]+)\}|\\U([[:xdigit:]]{8})|\\x([[:xdigit:]]{2})";
+    Regex::new(spellings).expect("a valid pattern")
 });
 
 pub(super) fn wanted(font: &Asset, subset: &Subset, assets: &[Asset]) -> Result<BTreeSet<char>> {
@@ -32,7 +32,7 @@ pub(super) fn wanted(font: &Asset, subset: &Subset, assets: &[Asset]) -> Result<
         for asset in texts {
             let bytes = asset.blob.read()?;
             let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-            if is_malformed {
+            if is_malformed || text.contains('\0') {
                 return Err(fault(format!(
                     "{} is not Unicode text. Save it as UTF-8, or match only text files.",
                     asset.path
@@ -48,22 +48,20 @@ pub(super) fn wanted(font: &Asset, subset: &Subset, assets: &[Asset]) -> Result<
     }
 }
 
-fn escaped(text: &str) -> impl Iterator<Item = char> {
-    ESCAPE.captures_iter(text).flat_map(|groups| {
-        let units = groups
-            .get(1)
-            .into_iter()
-            .flat_map(|units| units.as_str().split("\\u"))
-            .filter_map(|unit| u16::from_str_radix(unit, 16).ok());
-        let code = [(2, 16), (3, 10)].into_iter().find_map(|(group, radix)| {
-            u32::from_str_radix(groups.get(group)?.as_str(), radix).ok()
-        });
+fn escaped(text: &str) -> Vec<char> {
+    let in_scripts = ESCAPE.captures_iter(text).flat_map(|groups| {
+        let units = groups.get(1).into_iter().flat_map(|units| units.as_str().split("\\u"));
+        let units = units.filter_map(|unit| u16::from_str_radix(unit, 16).ok());
+        let code =
+            (2..5).find_map(|group| u32::from_str_radix(groups.get(group)?.as_str(), 16).ok());
         char::decode_utf16(units).flatten().chain(code.and_then(char::from_u32))
-    })
+    });
+    in_scripts.chain(html_escape::decode_html_entities(text).chars()).collect()
 }
 
 #[test]
 fn characters_are_found_however_they_are_spelt() {
-    let text = r"\u4e2d\uD83D\uDE00 \u{6587} &#x5b57; &#31526; \uD83D &#99999999999;";
-    assert_eq!(escaped(text).collect::<String>(), "中😀文字符");
+    let text = r"\u4e2d\uD83D\uDE00 \u{6587} \xFC \U000003A9 \uD83D &#x5b57; &#31526; &eacute; &#99999999999;";
+    let found: String = escaped(text).into_iter().filter(|letter| !letter.is_ascii()).collect();
+    assert_eq!(found, "中😀文üΩ字符é");
 }

@@ -21,9 +21,11 @@ use crate::report::{AstcReport, FileReport, Kind, Report};
 use crate::scan::logical_path;
 use crate::settings::{Flavour, Settings, Treatment};
 use crate::store::{Blob, OutputFile};
-use crate::survey::{Asset, Content};
+use crate::survey::{Asset, Content, extension};
 use crate::workshop::Workshop;
 use crate::{Goal, Target};
+
+const UNREAD_IMAGES: [&str; 6] = ["avif", "bmp", "gif", "tga", "tif", "tiff"];
 
 /// What every edition of a game is made from.
 pub(crate) struct Materials<'a> {
@@ -68,6 +70,18 @@ impl<'a> Materials<'a> {
             (_, None) => drop_in::make(self, &files),
             (_, Some(target)) => targeted::make(self, &files, target, flavour),
         }?;
+        if !matches!(goal, Goal::Game { .. }) {
+            let unread = self.assets.iter().filter(|asset| {
+                UNREAD_IMAGES.contains(&extension(&asset.path).as_str()) && !asset.is_image()
+            });
+            let warning = |asset: &Asset| {
+                format!(
+                    "{} is left out, as Lissom does not read its format. Export it as PNG, or give it `include = false`.",
+                    asset.path
+                )
+            };
+            edition.report.warnings.extend(unread.map(warning));
+        }
         edition.report.quality = self.settings.treatment("", flavour).quality;
         edition.report.sum_up();
         Ok(edition)
@@ -131,9 +145,7 @@ impl Edition {
         let first = self.firsts.entry(asset.blob.hash).or_insert_with(|| asset.path.clone());
         let image = outcome.image.as_ref();
         let [width, height] = image.map_or(asset.size(), |image| image.logical_size);
-        let unjudged_gpu_bytes = if outcome.warning.is_some() { 0 } else { 4 * asset.pixels() };
-        let gpu_before =
-            image.map_or(unjudged_gpu_bytes, |_| 4 * u64::from(width) * u64::from(height));
+        let gpu_before = if outcome.warning.is_some() { 0 } else { 4 * asset.pixels() };
         self.report.files.push(FileReport {
             source: asset.path.clone(),
             output,

@@ -45,7 +45,13 @@ pub(super) fn make(
     }
     packed.pages.iter().try_for_each(|page| assembly.add_page(page))?;
     assembly.add_polygons(&materials.workshop, files)?;
-    assembly.finish(materials.workshop.cache)
+    let mut edition = assembly.finish(materials.workshop.cache)?;
+    for (&(_, (asset, treatment)), [plain, _]) in singles.iter().zip(outcomes.as_chunks().0) {
+        if treatment.lossless && plain.sound.is_some() && plain.is_new {
+            edition.report.warnings.push(format!("{} is encoded again despite `lossless`, as {target} cannot play it. Give it as WAV or MP3.", asset.path));
+        }
+    }
+    Ok(edition)
 }
 
 /// Whether something other than the game's loader asks for the file by its path.

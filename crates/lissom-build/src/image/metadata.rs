@@ -8,7 +8,13 @@ use img_parts::Bytes;
 pub(super) const MARK: [u8; 4] = *b"lsSm";
 
 /// The profiles that editors embed to say no more than "this is sRGB".
-const SRGB_NAMES: [&str; 4] = ["sRGB IEC61966-2", "built-in sRGB", "sRGB built-in", "srgbtrc"];
+const SRGB_NAMES: [&str; 5] = [
+    "sRGB IEC61966-2",
+    "built-in sRGB",
+    "sRGB built-in",
+    "sRGB-elle-V2-srgbtrc",
+    "sRGB-elle-V4-srgbtrc",
+];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Metadata {
@@ -48,6 +54,11 @@ impl Metadata {
                 profile.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
             !SRGB_NAMES.iter().any(|name| text.contains(name)) || text.contains("inear")
         })
+    }
+
+    /// Whether its profile is valid only for a file that is stored as grey.
+    pub fn has_grey_profile(&self) -> bool {
+        self.icc_profile.as_ref().is_some_and(|profile| profile.get(16..20) == Some(b"GRAY"))
     }
 
     /// Whether a browser would show the bare pixels in other colours.

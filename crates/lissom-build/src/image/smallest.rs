@@ -75,8 +75,8 @@ pub(crate) fn lossy(judge: &Judge, wanted: &Lossy) -> Option<Candidate> {
         best.as_ref().map_or(wanted.max_bytes, |best| best.bytes.len().min(wanted.max_bytes))
     };
     let is_opaque = source.is_opaque_in(source.rect());
-    // Lossy WebP stores alpha exactly. For a small sprite it then beats a palette once in thousands.
-    let is_settled = !is_opaque && source.cells.len() < 90_000 && limit(&best) < wanted.max_bytes;
+    // Lossy WebP stores alpha exactly, and then beats a palette this small once in thousands.
+    let is_settled = !is_opaque && limit(&best) < wanted.max_bytes.min(6000);
     if offers(Webp) && !is_settled {
         let found = lossy_webp(judge, wanted, limit(&best));
         best = Candidate::smallest([best, found]);

@@ -55,16 +55,22 @@ impl SourceImage {
         Ok(Self { picture, metadata, original: Original { format, traits, bytes } })
     }
 
+    /// Browsers pay no heed to that of a WebP.
+    fn orientation(&self) -> Option<u8> {
+        self.metadata.orientation.filter(|_| self.original.format != ImageFormat::Webp)
+    }
+
     /// The width and height on screen.
     pub fn shown_size(&self) -> [u32; 2] {
         let (width, height) = (self.picture.width as u32, self.picture.height as u32);
-        if self.metadata.orientation >= Some(5) { [height, width] } else { [width, height] }
+        if self.orientation() >= Some(5) { [height, width] } else { [width, height] }
     }
 
     /// Turns the pixels as the orientation says, and tells whether there was any.
     pub fn turn_upright(&mut self) -> bool {
         let [width, height] = self.shown_size().map(|side| side as usize);
-        let Some(orientation) = self.metadata.orientation.take() else { return false };
+        let Some(orientation) = self.orientation() else { return false };
+        self.metadata.orientation = None;
         let stored = &self.picture;
         self.picture = Picture::from_fn(width, height, |x, y| {
             let (x, y) = if orientation >= 5 { (y, x) } else { (x, y) };

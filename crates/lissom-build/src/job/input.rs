@@ -95,16 +95,10 @@ impl<'a> ImageInput<'a> {
 
         let few_colours =
             || self.protect && !traits.lossy && !is_scaled && protect::has_few_colours(&picture);
-        // No palette may go with such a profile.
-        let grey_profile = traits.grey
-            && original.format == ImageFormat::Png
-            && metadata.icc_profile.is_some()
-            && metadata.changes_colour();
         let exactness = fixed
             .or(self.lossless.then_some(Exactness::Rule))
             .or(metadata.marked.then_some(Exactness::Marked))
-            .or_else(|| few_colours().then_some(Exactness::FewColours))
-            .or(grey_profile.then(|| Exactness::Has("a colour profile for grey".into())));
+            .or_else(|| few_colours().then_some(Exactness::FewColours));
         Loaded {
             picture,
             logical_size,
@@ -122,6 +116,10 @@ impl<'a> ImageInput<'a> {
         let traits = source.original.traits;
         let has =
             traits.beyond_picture.or((traits.deep && self.protect).then_some("16 bits a channel"));
+        // Of all our encodings only a drop-in JPEG stays grey.
+        let stays_grey = source.original.format == ImageFormat::Jpeg && !self.upright;
+        let has = has.or((source.metadata.has_grey_profile() && !stays_grey)
+            .then_some("a colour profile for grey"));
         let data = || {
             self.protect
                 .then(|| self.data.or_else(|| DataKind::by_content(&source.picture)))

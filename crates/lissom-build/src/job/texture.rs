@@ -18,6 +18,11 @@ pub(super) fn encode(
     if image.metadata.changes_colour() {
         return none(Some(Exactness::Has("a colour profile, which a GPU would ignore".into())));
     }
+    if premultiplies && image.alpha == AlphaKind::Either {
+        let doubt =
+            "pixels that look premultiplied already, which a `premultiplied` rule can settle";
+        return none(Some(Exactness::Has(doubt.into())));
+    }
     // Sprites that bar ASTC are on other pages, so what protects these is only their few colours.
     image.sprites.iter_mut().flatten().for_each(|sprite| sprite.exact = false);
     if premultiplies && image.alpha != AlphaKind::Premultiplied {

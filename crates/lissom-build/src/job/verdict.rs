@@ -57,7 +57,8 @@ impl fmt::Display for Exactness {
             Self::Rule => write!(out, "the settings ask for every pixel"),
             Self::FewColours => write!(out, "it has 256 colours or fewer"),
             Self::Marked => write!(out, "Lissom has searched it before"),
-            Self::Data(kind) => write!(out, "it is {kind}"),
+            Self::Data(DataKind::Tiny) => write!(out, "it is {}", DataKind::Tiny),
+            Self::Data(kind) => write!(out, "it is taken for {kind}, unless `protect = false`"),
             Self::Has(feature) => write!(out, "it has {feature}"),
         }
     }

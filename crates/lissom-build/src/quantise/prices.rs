@@ -94,8 +94,14 @@ impl Prices {
         }
     }
 
-    pub fn forget_blemishes(&mut self) {
+    /// Forgets past blemishes. Small images keep a higher guard, as the score would let them band.
+    pub fn reset_guards(&mut self, judge: &Judge) {
         self.gains.cells.iter_mut().for_each(|gain| gain.guard = 1.0);
+        let small =
+            judge.tiles().filter(|tile| is_small(tile.views[0].crop)).flat_map(|tile| &tile.pieces);
+        small
+            .flat_map(|piece| cells_of(piece.in_page()).points())
+            .for_each(|cell| self.gains[cell].guard = 4.0);
     }
 
     /// The weights of one pixel's lanes, from one of its cell's prices.
@@ -165,10 +171,14 @@ pub(super) const fn row_share(band: usize) -> f32 {
     1.0 / (2 << band) as f32
 }
 
+/// Whether the score overlooks much of its lightness: see `Terms::for_size`.
+fn is_small(crop: Rect) -> bool {
+    crop.width.min(crop.height) <= 112
+}
+
 fn price(by_scale: &[Scored; BANDS + 1], crop: Rect) -> Price {
     // The score all but ignores some errors, such as fine colour noise, that an eye would not.
-    // In a small image it overlooks much of lightness too: see `Terms::for_size`.
-    let lightness = if crop.width.min(crop.height) > 112 { 250.0 } else { 2000.0 };
+    let lightness = if is_small(crop) { 2000.0 } else { 250.0 };
     let base = [20.0, lightness, 20.0, lightness];
     let finest: Scored = lanes(|lane| by_scale[0][lane] + base[lane]);
     let mix = |shares: [f32; BANDS]| -> Scored {

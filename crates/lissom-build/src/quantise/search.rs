@@ -80,7 +80,7 @@ pub(super) fn search<M: Method>(
     };
     let mut tiles: Vec<_> = judge.tiles().map(|tile| bracket(tile.views[0].coverage)).collect();
     let first_gain = mean_gain(judge, &tiles);
-    prices.forget_blemishes();
+    prices.reset_guards(judge);
 
     let mut best: Option<(f32, Found<M::Reduced>)> = None;
     let (mut last_damage, mut misses) = (f32::MAX, 0.0);

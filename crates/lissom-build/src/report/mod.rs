@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use self::growth::Growth;
-pub(crate) use self::write::{check_folder, write};
+pub(crate) use self::write::{check_folder, retire, write};
 use crate::astc::Block;
 pub use crate::scan::LeftOut;
 use crate::store::Blob;

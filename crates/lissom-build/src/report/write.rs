@@ -25,6 +25,13 @@ pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     if foreign.is_empty() { Ok(()) } else { Err(Error::Foreign(foreign)) }
 }
 
+/// Removes the report of a single output, which would pass for that of the several that replace it.
+pub(crate) fn retire(folder: &Path) {
+    if check_folder(folder).is_ok() {
+        let _ = [FILE_NAME, PAGE_NAME].map(|name| fs::remove_file(folder.join(name)));
+    }
+}
+
 pub(crate) fn write(report: &mut Report, folder: &Path, game: &Path, out: &Path) -> Result<()> {
     fs::create_dir_all(folder).at("create", folder)?;
     pictures::attach(report, folder, game, out)?;

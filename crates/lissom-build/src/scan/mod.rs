@@ -103,15 +103,19 @@ fn out_of_reach(entry: &DirEntry, inside_game: bool) -> Option<&'static str> {
 }
 
 fn unwanted(path: &str, real: &Path, game: &Path, settings: &Settings) -> Option<&'static str> {
-    match settings.includes(path) {
-        Some(true) => None,
-        Some(false) => Some("A rule leaves it out."),
-        None if settings.origin.as_deref() == Some(real) => Some(secrets::SETTINGS),
-        None => Path::new(path)
-            .iter()
-            .chain(real.strip_prefix(game).ok()?)
-            .find_map(|name| secrets::by_name(&name.to_string_lossy())),
+    if settings.excludes(path) {
+        return Some("A rule leaves it out.");
     }
+    let is_settings = settings.origin.as_deref() == Some(real);
+    let names = Path::new(path)
+        .iter()
+        .chain(real.strip_prefix(game).ok()?)
+        .map(|name| name.to_string_lossy());
+    let mut unnamed = names.filter(|name| !settings.includes_secret(path, name));
+    unnamed.find_map(|name| {
+        secrets::by_name(&name)
+            .or((is_settings && real.ends_with(&*name)).then_some(secrets::SETTINGS))
+    })
 }
 
 impl Listing {

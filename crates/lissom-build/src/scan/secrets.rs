@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 pub(crate) const PRIVATE_KEY: &str = "It is a private key.";
+pub(crate) const VARIABLES: &str = "It may hold secrets.";
 pub(super) const SETTINGS: &str = "It holds Lissom's settings.";
 
 /// Why a file or folder of this name is left out.
@@ -13,7 +14,7 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     match (name.as_str(), extension) {
         (".git" | ".hg" | ".svn", _) => Some("It belongs to version control."),
-        (name, _) if name.starts_with(".env") => Some("It may hold secrets."),
+        (name, _) if name.starts_with(".env") => Some(VARIABLES),
         (crate::settings::FILE_NAME, _) => Some(SETTINGS),
         (name, "lissom") if name.starts_with('.') => {
             Some("It is Lissom's record of another build.")
@@ -31,12 +32,15 @@ pub(crate) fn holds_private_key(bytes: &[u8]) -> bool {
         Regex::new(&format!("(?-u){header}(Proc-Type|Version:|Comment:|[A-Za-z0-9+/])"))
             .expect("a valid pattern")
     });
-    let der = match bytes {
-        [0x30, 0x82, high, low, rest @ ..] => {
-            rest.len() == usize::from(u16::from_be_bytes([*high, *low]))
-                && rest.starts_with(&[2, 1, 0, 0x30])
-        }
-        _ => false,
+    is_der_key(bytes) || ARMOURED.is_match(encoding_rs::UTF_8.decode(bytes).0.as_bytes())
+}
+
+/// PKCS #8, PKCS #1 and SEC 1 are each one sequence that starts with a version of 0 or 1.
+fn is_der_key(bytes: &[u8]) -> bool {
+    let (length, body) = match bytes {
+        [0x30, 0x82, high, low, body @ ..] => (u16::from_be_bytes([*high, *low]), body),
+        [0x30, 0x81, length, body @ ..] | [0x30, length, body @ ..] => (u16::from(*length), body),
+        _ => return false,
     };
-    der || ARMOURED.is_match(bytes)
+    body.len() == usize::from(length) && matches!(body, [2, 1, 0 | 1, 0x30 | 2 | 4, ..])
 }

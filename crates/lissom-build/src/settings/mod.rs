@@ -56,7 +56,7 @@ pub struct Settings {
     pub default_scale: Option<Scale>,
     /// The file that these came from.
     #[serde(skip)]
-    pub(crate) origin: Option<PathBuf>,
+    pub origin: Option<PathBuf>,
 }
 
 /// A `[profile.NAME]` table.
@@ -168,6 +168,9 @@ fn hint(message: &str) -> Option<String> {
     }
     if message.contains("invalid type: map, expected a sequence") {
         return Some("A rule starts with `[[rule]]`, in double brackets.".into());
+    }
+    if message.contains("invalid type: string") {
+        return Some("Write numbers, `true` and `false` without quotes.".into());
     }
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     did_you_mean(quoted.next()?, quoted)

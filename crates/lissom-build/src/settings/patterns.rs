@@ -4,6 +4,7 @@ use std::fmt;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use super::values::OneOrMany;
 
@@ -20,7 +21,7 @@ impl TryFrom<OneOrMany> for Patterns {
     fn try_from(typed: OneOrMany) -> Result<Self, Self::Error> {
         let mut globs = GlobSetBuilder::new();
         for pattern in typed.items() {
-            let pattern = pattern.trim().replace('\\', "/");
+            let pattern = pattern.trim().nfc().collect::<String>().replace('\\', "/");
             let pattern = pattern.trim_end_matches('/');
             let anywhere = if pattern.contains('/') { "" } else { "**/" };
             let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
@@ -41,7 +42,24 @@ impl TryFrom<OneOrMany> for Patterns {
 
 impl Patterns {
     pub fn matches(&self, path: &str) -> bool {
-        self.globs.is_match(path)
+        // macOS may store an accent apart from its letter.
+        if path.is_ascii() {
+            self.globs.is_match(path)
+        } else {
+            self.globs.is_match(path.nfc().collect::<String>())
+        }
+    }
+
+    /// Whether some part of a pattern matches a name without starting with a wildcard.
+    pub fn spells(&self, name: &str) -> bool {
+        let parts = self
+            .typed
+            .iter()
+            .flat_map(|pattern| pattern.split(['/', '\\']))
+            .filter(|part| !part.is_empty() && !part.starts_with(['*', '?']));
+        parts
+            .flat_map(|part| Self::try_from(OneOrMany::One(part.to_owned())))
+            .any(|part| part.matches(name))
     }
 
     /// Each pattern by itself.

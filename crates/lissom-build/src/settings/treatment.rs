@@ -159,12 +159,21 @@ impl Settings {
         Ok(())
     }
 
-    /// Whether a rule includes a file, or leaves it out.
-    pub(crate) fn includes(&self, path: &str) -> Option<bool> {
+    /// Whether the last rule to say either way leaves a file out.
+    pub(crate) fn excludes(&self, path: &str) -> bool {
         self.rules
             .iter()
             .rev()
             .find_map(|rule| rule.include.filter(|_| rule.patterns.matches(path)))
+            == Some(false)
+    }
+
+    /// Whether a rule includes a file that `name`, a part of its path, would leave out. The rule
+    /// must spell that name out, so that including a whole folder ships no secret.
+    pub(crate) fn includes_secret(&self, path: &str, name: &str) -> bool {
+        self.rules.iter().any(|rule| {
+            rule.include == Some(true) && rule.patterns.matches(path) && rule.patterns.spells(name)
+        })
     }
 
     pub(crate) fn includes_anything(&self) -> bool {

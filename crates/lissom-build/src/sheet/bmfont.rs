@@ -8,7 +8,8 @@ use super::{Kind, Page, Sheet};
 
 /// Reads the text form, whose lines are a tag and `key=value` pairs.
 pub fn find_in_text(text: &str) -> Option<Sheet> {
-    let mut lines = text.lines().filter_map(|line| line.trim().split_once([' ', '\t'])).peekable();
+    let mut lines =
+        text.split(['\r', '\n']).filter_map(|line| line.trim().split_once([' ', '\t'])).peekable();
     lines.peek().filter(|(tag, _)| matches!(*tag, "info" | "common"))?;
     let (mut files, mut data) = (Vec::new(), false);
     for (tag, pairs) in lines {

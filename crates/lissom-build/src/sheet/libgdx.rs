@@ -6,7 +6,8 @@ const PAGE_KEYS: [&str; 6] = ["size", "format", "filter", "repeat", "pma", "scal
 
 /// Pages are told from regions by their keys, which outlast an editor's changes to blank lines.
 pub fn find(text: &str) -> Option<Sheet> {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let mut lines =
+        text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).peekable();
     let (mut pages, mut has_regions) = (Vec::new(), false);
     // Recent versions allow fields before the first page.
     while lines.next_if(|line| line.contains(':')).is_some() {}

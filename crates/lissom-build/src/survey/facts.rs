@@ -17,8 +17,6 @@ use crate::zip::zipped_len;
 
 /// A file is read in parts of this size, and recognised by its first.
 const PART_BYTES: u64 = 32 << 20;
-/// Larger files, such as bundles and archives, are not taken for keys.
-const MAX_KEY_BYTES: u64 = 64 << 10;
 
 pub(super) const IMAGE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 
@@ -44,6 +42,7 @@ pub(crate) struct Facts {
     pub zipped_len: u64,
     pub content: Content,
     pub holds_private_key: bool,
+    pub holds_variables: bool,
     pub sheet: Option<Sheet>,
     pub mentions: Vec<Mention>,
 }
@@ -66,8 +65,9 @@ impl Facts {
         let extension = extension(path);
         let content = recognise(&extension, &part);
         let may_be_text = matches!(content, Content::Json | Content::Other);
-        let holds_private_key =
-            may_be_text && len <= MAX_KEY_BYTES && secrets::holds_private_key(&part);
+        let holds_private_key = may_be_text && secrets::holds_private_key(&part);
+        // Babylon.js has binary files with this extension.
+        let holds_variables = extension == "env" && str::from_utf8(&part).is_ok();
         let sheet = may_be_text.then(|| sheet::recognise(path, &part)).flatten();
         let mentions = if may_be_text { mentions::find(&extension, &part) } else { Vec::new() };
 
@@ -83,6 +83,7 @@ impl Facts {
             zipped_len: zipped,
             content,
             holds_private_key,
+            holds_variables,
             sheet,
             mentions,
         })

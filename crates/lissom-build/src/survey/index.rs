@@ -1,8 +1,9 @@
 //! Finds the file that another file names.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
-/// The game's paths in lower case, as files made on Windows and macOS spell each other freely.
+/// The game's paths in one case and one form of accent, as files made on Windows and macOS spell each other freely.
 pub(super) struct Index {
     by_path: FxHashMap<String, Vec<usize>>,
     by_name: FxHashMap<String, Vec<(String, usize)>>,
@@ -11,7 +12,7 @@ pub(super) struct Index {
 impl Index {
     pub fn new<'a>(paths: impl Iterator<Item = &'a str>) -> Self {
         let mut index = Self { by_path: FxHashMap::default(), by_name: FxHashMap::default() };
-        for (position, path) in paths.map(str::to_lowercase).enumerate() {
+        for (position, path) in paths.map(fold).enumerate() {
             index
                 .by_name
                 .entry(file_name(&path).to_owned())
@@ -23,7 +24,7 @@ impl Index {
     }
 
     pub fn at(&self, path: &str) -> &[usize] {
-        self.by_path.get(&path.to_lowercase()).map_or(&[], Vec::as_slice)
+        self.by_path.get(&fold(path)).map_or(&[], Vec::as_slice)
     }
 
     /// The files that `name` means as a path from the folder of `from`.
@@ -43,7 +44,7 @@ impl Index {
         let mut found = Vec::new();
         for name in [address, &unescaped] {
             found.extend(self.beside(from, name));
-            let name = format!("/{}", normalise(name).to_lowercase());
+            let name = format!("/{}", fold(&normalise(name)));
             let alike = self.by_name.get(file_name(&name)).into_iter().flatten();
             found.extend(
                 alike
@@ -57,6 +58,10 @@ impl Index {
 
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+fn fold(path: &str) -> String {
+    path.to_lowercase().nfc().collect()
 }
 
 fn normalise(path: &str) -> String {

@@ -27,20 +27,28 @@ fn pattern(text: &str) -> Regex {
 static TAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"<[a-zA-Z](?:[^<>"']|"[^"]*"|'[^']*')*>"#));
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?i)\s(?:src|href|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"#)
+    pattern(
+        r#"(?i)\s(?:src|href|poster|data|content|srcset|imagesrcset)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"#,
+    )
 });
 static INTEGRITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\sintegrity\s*="));
-static CSS_URL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))"#));
+static CSS_URL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?i)\burl\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))|["']([^"'\n]+)["']\s+(?:[\d.]+(?:x|dppx)\b|type\()|(?:@import|image-set\()\s*["']([^"']+)"#,
+    )
+});
 /// `"path": "sha384-…"` as in import maps, and an address beside `integrity` as in `fetch` or Workbox.
 static HASH_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
     let (path, hash) =
         (r#"["']([^"'\s]+\.\w+)(?:\?[^"'\s]*)?["']"#, r#"["']sha(?:256|384|512)-[\w+/=]+["']"#);
     let key = r#"["']?integrity["']?\s*:\s*"#;
+    let between = r"(?:[^{}]|\{[^{}]*\})*?";
     pattern(&format!(
-        r"{path}\s*:\s*{hash}|{path}[^{{}}]*?(?:\{{[^{{}}]*?)?{key}{hash}|{key}{hash}[^{{}}]*?{path}"
+        r"{path}\s*:\s*{hash}|{path}[^{{}}]*?(?:\{{{between})?{key}{hash}|{key}{hash}[^{{}}]*?{path}"
     ))
 });
+static IMPORTED_JSON: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\b(?:from|import\(|require\()\s*["']([^"']+\.json)["']"#));
 static MATERIAL_MAP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?im)^\s*(?:map_bump|bump|norm|disp|map_p[rm]|map_ns)\s.*?(\S+)\s*$")
 });
@@ -51,11 +59,19 @@ pub(super) fn find(extension: &str, bytes: &[u8]) -> Vec<Mention> {
     let mut add = |pattern: &Regex, text: &str, claim: Claim| {
         let names =
             pattern.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-        mentions.extend(
-            names
-                .filter(|name| !name.as_str().starts_with("data:"))
-                .map(|name| (name.as_str().replace("&amp;", "&"), claim)),
-        );
+        for name in names.map(|name| name.as_str()).filter(|name| !name.starts_with("data:")) {
+            // A `srcset` lists several addresses, each with its size.
+            let listed = name
+                .split(',')
+                .filter_map(|item| item.split_whitespace().next())
+                .filter(|item| *item != name);
+            mentions.extend(listed.chain([name]).map(|name| {
+                (
+                    html_escape::decode_html_entities(name).trim_matches(['"', '\'']).to_owned(),
+                    claim,
+                )
+            }));
+        }
     };
     if matches!(extension, "html" | "htm" | "xhtml") {
         for tag in TAG.find_iter(&text()).map(|tag| tag.as_str()) {
@@ -73,11 +89,14 @@ pub(super) fn find(extension: &str, bytes: &[u8]) -> Vec<Mention> {
     if matches!(extension, "html" | "htm" | "xhtml" | "js" | "mjs" | "json") && has_hash() {
         add(&HASH_IN_CODE, &text(), Claim::Pinned);
     }
+    if matches!(extension, "html" | "htm" | "js" | "mjs" | "cjs") {
+        add(&IMPORTED_JSON, &text(), Claim::Linked);
+    }
     if extension == "mtl" {
         add(&MATERIAL_MAP, &text(), Claim::Data(DataKind::MaterialMap));
     }
     let has_keys = || {
-        ["\"md5\"", "\"hashTable\"", "\"materials\"", "\"icons\""]
+        ["\"md5\"", "\"hashTable\"", "\"buffers\"", "\"materials\"", "\"icons\""]
             .iter()
             .any(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
     };

@@ -23,6 +23,9 @@ use crate::settings::Settings;
 use crate::sheet::Sheet;
 use crate::store::{Blob, Cache, Stamps};
 
+/// A larger file with a key in it is a bundle or an archive, which the game cannot do without.
+const MAX_KEY_BYTES: u64 = 64 << 10;
+
 /// A file of the game, with all that is known of it.
 pub(crate) struct Asset {
     pub path: String,
@@ -74,13 +77,8 @@ pub(crate) fn survey(
     for (Source { path, relative }, (facts, file, executable)) in
         std::mem::take(&mut listing.files).into_iter().zip(examined)
     {
-        if facts.holds_private_key && settings.includes(&path) != Some(true) {
-            // The game cannot run without its code, so that stays.
-            if !matches!(extension(&path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py") {
-                listing.leave_out(path, secrets::PRIVATE_KEY);
-                continue;
-            }
-            listing.warnings.push(format!("{path} has a private key in its code, which every player can read. Take it out, or give the file `include = true`."));
+        if !settings.includes_secret(&path, file_name(&path)) && screen(listing, &path, &facts) {
+            continue;
         }
         mentions.push(facts.mentions);
         assets.push(Asset {
@@ -108,6 +106,20 @@ pub(crate) fn survey(
         link_pages(&mut assets, &index, from);
     }
     Ok(assets)
+}
+
+/// Lists or warns of a file with a secret in it, and tells whether it is left out.
+fn screen(listing: &mut Listing, path: &str, facts: &Facts) -> bool {
+    let is_code = matches!(extension(path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py");
+    let is_needed = is_code || facts.len > MAX_KEY_BYTES;
+    if facts.holds_private_key && (is_needed || facts.content == Content::Json) {
+        let outcome = if is_needed { "which every player can read" } else { "so it is left out" };
+        listing.warnings.push(format!("{path} holds a private key, {outcome}. Take the key out, or name the file in a rule with `include = true`."));
+    }
+    let reason = (facts.holds_private_key && !is_needed)
+        .then_some(secrets::PRIVATE_KEY)
+        .or(facts.holds_variables.then_some(secrets::VARIABLES));
+    reason.inspect(|reason| listing.leave_out(path.to_owned(), reason)).is_some()
 }
 
 impl Asset {

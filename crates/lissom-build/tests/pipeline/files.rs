@@ -247,3 +247,36 @@ fn a_font_is_subset_only_by_rule_and_only_to_text_that_can_be_read() {
     let game = game.settings("rule = [{ match = '*.ttf', subset = { text = 'lnag' } }]");
     assert_mentions(&game.failure(), &["lnag", "matches no file"]);
 }
+
+#[test]
+fn including_a_whole_folder_ships_no_secret_in_any_form() {
+    let utf16: Vec<u8> =
+        format!("\u{feff}{KEY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let bundle = format!("{}{KEY:?}", " ".repeat(100_000));
+    let game = Game::new([
+        ("assets/.env", b"A=1".into()),
+        ("assets/prod.env", b"A=1".into()),
+        ("assets/sky.env", b"\x86\x16\x87\x96".into()),
+        ("assets/.git/config", b"x".into()),
+        ("assets/key.json", format!("[{KEY:?}]").into()),
+        ("assets/key.der", b"\x30\x05\x02\x01\x00\x30\x00".into()),
+        ("assets/key.txt", utf16),
+        ("assets/big.js", bundle.into()),
+        ("notes.txt", b"x".into()),
+    ]);
+    let game = game.settings("rule = [{ match = '*', include = false }, { match = ['assets', '*.json'], include = true }]");
+    assert_mentions(&game.build().warnings.join(" "), &["big.js", "key.json"]);
+    assert_eq!(game.outputs(), ["assets/big.js", "assets/sky.env"]);
+}
+
+#[test]
+fn pins_hold_across_forms_of_accent_and_nested_options() {
+    let page = "<link href=caf\u{e9}.json integrity=sha256-AA><script>fetch('z.json', { headers: { a: 1 }, integrity: 'sha384-AA' })</script>";
+    let game = Game::new([
+        ("a.html", page.into()),
+        ("cafe\u{301}.json", SPACED.into()),
+        ("z.json", SPACED.into()),
+    ]);
+    game.build();
+    assert_eq!(game.tree("out"), game.tree("game"));
+}

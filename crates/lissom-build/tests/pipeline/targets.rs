@@ -226,3 +226,65 @@ fn astc_alone_renames_what_passes_and_keeps_what_does_not() {
     game.put("game/a/b.jpg", art::jpeg(art::painting(50, 50, 1), 90));
     assert_mentions(&game.failure(), &["a/b.jpg", "a/b.png", "b.astc"]);
 }
+
+#[test]
+fn every_way_of_linking_keeps_a_path() {
+    let page = r#"<img srcset="a.txt 1x, b.txt 2x"><object data=c.txt><meta content="https://example.test/d.txt">
+        <p style="background: URL(&quot;e.txt&quot;)"><script type=module>import level from "./h.json"</script>"#;
+    let game = Game::new([
+        ("index.html", page.into()),
+        ("style.css", br#"a { background: image-set("f.txt" 1x, "g.txt" 2x) }"#.into()),
+        ("model.gltf", br#"{"buffers": [{"uri": "i.bin"}]}"#.into()),
+    ]);
+    let linked = ["a.txt", "b.txt", "c.txt", "d.txt", "e.txt", "f.txt", "g.txt", "h.json", "i.bin"];
+    linked.iter().for_each(|name| game.put(&format!("game/{name}"), "1"));
+    let game = game.target(Target::Web);
+    game.build();
+    assert_eq!(linked.map(|name| game.manifest().files[name].file.clone()), linked);
+}
+
+#[test]
+fn only_a_profile_that_is_really_srgb_is_dropped_and_grey_stays_grey() {
+    let with_profile = |image: DynamicImage, space: &str, name: &str| {
+        let (mut bytes, profile) = (Vec::new(), format!("{:16}{space}{name:>200}", ""));
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+        image::ImageEncoder::set_icc_profile(&mut encoder, profile.into()).unwrap();
+        image.write_with_encoder(encoder).unwrap();
+        bytes
+    };
+    let painting = DynamicImage::from(art::painting(40, 40, 1));
+    let game = Game::new([
+        ("plain.png", with_profile(painting.clone(), "RGB ", "sRGB IEC61966-2.1")),
+        ("wide.png", with_profile(painting.clone(), "RGB ", "LargeRGB-elle-V2-srgbtrc.icc")),
+        ("grey.png", with_profile(painting.to_luma8().into(), "GRAY", "Dot Gain 20%")),
+    ])
+    .target(Target::Web);
+    game.build();
+    let output = |path| game.output(&texture(&game, path).plain.file);
+    assert!(
+        !art::contains(&output("plain.png"), b"ICCP")
+            && art::contains(&output("wide.png"), b"LargeRGB")
+    );
+    assert!(
+        art::contains(&output("grey.png"), b"iCCP")
+            && !image::load_from_memory(&output("grey.png")).unwrap().color().has_color()
+    );
+}
+
+#[test]
+fn what_cannot_be_done_as_asked_is_said() {
+    let files = [("old.png", png(art::premultiplied(&art::sprite(40, 40, 1)))), ("a.tga", vec![0])];
+    let report = Game::new(files)
+        .goal(Goal::Astc)
+        .settings("rule = [{ match = '*', premultiply = true }]")
+        .build();
+    assert_mentions(&report.files[0].reason, &["look premultiplied already"]);
+    assert_mentions(&report.warnings[0], &["a.tga"]);
+
+    let opus = audio::convert(&art::wav(), AudioFormat::Opus, 32).unwrap().bytes;
+    let report = Game::new([("a.ogg", opus)])
+        .target(Target::Minigame)
+        .settings("rule = [{ match = '*', lossless = true }]")
+        .build();
+    assert_mentions(&report.warnings[0], &["a.ogg", "despite `lossless`"]);
+}
