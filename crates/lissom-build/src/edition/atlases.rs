@@ -152,6 +152,7 @@ fn measure<'a>(
             has_nine_slice: treatment.nine_slice.is_some(),
             extrude: extrude.into(),
             astc,
+            aligned_to: None,
         });
         wanted.push((atlas, file));
     }
@@ -212,7 +213,7 @@ fn plans<'a>(group: &'a Group, page: &'a Page, purpose: Purpose) -> [Plan<'a>; 2
             .blocks
             .iter()
             .copied()
-            .filter(|other| *other == block || other.area() < block.area())
+            .filter(|other| other.area() <= block.area())
             .collect();
         let options = astc::Options { quality, blocks, ..first.astc.clone() };
         Plan::Encode(Encode::Astc {

@@ -9,7 +9,6 @@ use super::Materials;
 use super::atlases::Member;
 use crate::astc::Block;
 use crate::error::Result;
-use crate::job::Measure;
 
 /// What one more group must save in GPU memory: this many bytes, and a fiftieth of the atlas.
 const GROUP_COST_BYTES: f32 = 32_000.0;
@@ -21,21 +20,23 @@ pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Resu
         members.into_iter().partition(|member| member.measured.block.is_some());
     let mut groups = Groups::new();
     while let Some(block) = largest_worth_a_group(&waiting) {
-        // Error is not monotone in block size, so a sprite that bears larger blocks is tried again.
-        let is_doubtful = |member: &Member| {
-            member.measured.block.is_some_and(|own| own != block && own.area() >= block.area())
-        };
+        // Error is not monotone in block size, and alignment fills out a sprite's last blocks. So
+        // each candidate is tried again, just as it will lie in the page.
+        let is_candidate =
+            |member: &Member| member.measured.block.is_some_and(|own| own.area() >= block.area());
         let retry = |member: &Member<'a>| {
-            let mut measure: Measure = member.measure.clone();
-            measure.astc.iter_mut().for_each(|(options, _)| {
-                options.blocks.retain(|other| *other == block || other.area() < block.area())
-            });
+            let mut measure = member.measure.clone();
+            if let Some((options, _)) = &mut measure.astc {
+                options.blocks.retain(|other| other.area() <= block.area());
+                measure.aligned_to = options.blocks.contains(&block).then_some(block);
+            }
             measure
         };
         let retries: Vec<_> =
-            waiting.iter().filter(|member| is_doubtful(member)).map(retry).collect();
+            waiting.iter().filter(|member| is_candidate(member)).map(retry).collect();
         let results = materials.workshop.run("Measuring", &retries)?;
-        for (member, result) in waiting.iter_mut().filter(|member| is_doubtful(member)).zip(results)
+        for (member, result) in
+            waiting.iter_mut().filter(|member| is_candidate(member)).zip(results)
         {
             member.measured.block = result.ok().and_then(|(measured, _)| measured.ok()?.block);
         }
@@ -45,7 +46,8 @@ pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Resu
             waiting.extract_if(.., |member| member.measured.block == Some(block)).collect(),
         ));
     }
-    groups.extend((!plain.is_empty()).then_some((None, plain)));
+    groups.push((None, plain));
+    groups.retain(|(_, members)| !members.is_empty());
     Ok(groups)
 }
 

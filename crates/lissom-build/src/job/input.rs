@@ -108,6 +108,7 @@ impl<'a> ImageInput<'a> {
             protect: self.protect,
             original: (!altered).then_some(original),
             sprites: None,
+            block: None,
         }
     }
 

@@ -19,6 +19,8 @@ pub(crate) struct Measure<'a> {
     pub extrude: usize,
     /// To find the largest of these blocks that it bears, premultiplied or not.
     pub astc: Option<(astc::Options, bool)>,
+    /// The block of the page that it is meant for, once that is known.
+    pub aligned_to: Option<Block>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -82,6 +84,7 @@ impl Measure<'_> {
             max_side: usize::MAX,
             extrude: self.extrude,
             cut: false,
+            block: self.aligned_to.map_or([1, 1], |block| block.size().into()),
             ..Default::default()
         };
         let page = atlas::lay_out(std::slice::from_ref(sprite), &options).ok()?.pages.pop()?;
@@ -90,6 +93,7 @@ impl Measure<'_> {
         Some(Loaded {
             picture,
             original: None,
+            block: self.aligned_to,
             sprites: Some(vec![judge::Sprite { cutout, exact: false }]),
             ..image
         })

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Exactness, ImageFacts, ImageInput};
+use crate::astc::Block;
 use crate::atlas::{self, Page};
 use crate::grid::Picture;
 use crate::image::{Metadata, Original};
@@ -42,6 +43,8 @@ pub(super) struct Loaded {
     pub original: Option<Original>,
     /// Those of a page, each judged by itself.
     pub sprites: Option<Vec<Sprite>>,
+    /// The size of block that they are aligned to.
+    pub block: Option<Block>,
 }
 
 impl Pixels<'_> {
@@ -130,6 +133,7 @@ fn draw_page(
         protect: true,
         original: None,
         sprites: Some(sprites),
+        block: Block::new(options.block[0], options.block[1]),
     })
 }
 

@@ -28,7 +28,14 @@ pub(super) fn encode(
     if premultiplies && image.alpha != AlphaKind::Premultiplied {
         (image.picture, image.alpha) = (premultiply(&image.picture), AlphaKind::Premultiplied);
     }
-    let Some(texture) = astc::encode(&image.judge(), options) else { return none(None) };
+    let judge = image.judge();
+    // Each sprite is known to bear the page's size, so no estimate should be allowed to rule it out.
+    let aligned = image.block.and_then(|block| {
+        astc::encode(&judge, &astc::Options { blocks: vec![block], ..options.clone() })
+    });
+    let Some(texture) = aligned.or_else(|| astc::encode(&judge, options)) else {
+        return none(None);
+    };
     let facts = ImageFacts {
         scores: texture.sprite_scores,
         gpu_bytes: texture.gpu_bytes as u64,
