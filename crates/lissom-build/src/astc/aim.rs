@@ -23,16 +23,30 @@ pub(super) struct Aim<'a> {
 }
 
 impl<'a> Aim<'a> {
-    pub fn new(source: &'a Picture, alpha: AlphaKind) -> Self {
+    /// Only pixels in the `drawn` areas lend their colour and alpha to neighbours. On an atlas page
+    /// those are the sprites, so that one's extruded edge does not tint the next.
+    pub fn new(
+        source: &'a Picture,
+        alpha: AlphaKind,
+        drawn: impl IntoIterator<Item = Rect>,
+    ) -> Self {
         if alpha != AlphaKind::Straight || source.is_opaque_in(source.rect()) {
             return Self { picture: Cow::Borrowed(source), alpha, presence: None };
         }
-        let mut picture = source.map(|pixel| if pixel[3] == 0 { [0; 4] } else { pixel });
+        let mut picture = Picture::filled(source.width, source.height, [0; 4]);
+        drawn
+            .into_iter()
+            .flat_map(Rect::points)
+            .filter(|&at| source[at][3] > 0)
+            .for_each(|at| picture[at] = source[at]);
+        let mut presence = widest!(borrowed_alpha(&picture));
         bleed(&mut picture);
-        let mut presence = widest!(borrowed_alpha(source));
-        for (presence, pixel) in presence.cells.iter_mut().zip(&source.cells) {
+        for ((presence, aimed), &pixel) in
+            presence.cells.iter_mut().zip(&mut picture.cells).zip(&source.cells)
+        {
+            *aimed = if pixel[3] > 0 { pixel } else { *aimed };
             // Filtering shows up to a quarter of the alpha that a pixel borrows.
-            *presence = pixel[3] + presence.div_ceil(4);
+            *presence = pixel[3].saturating_add(presence.div_ceil(4));
         }
         Self { picture: Cow::Owned(picture), alpha, presence: Some(presence) }
     }

@@ -78,7 +78,7 @@ pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
             let smaller =
                 resize(level.as_ref().unwrap_or(judge.source), width, height, judge.alpha);
             levels.push(draft::unjudged(
-                &aim::Aim::new(&smaller, judge.alpha),
+                &aim::Aim::new(&smaller, judge.alpha, [smaller.rect()]),
                 found.codec,
                 options.quality,
             ));

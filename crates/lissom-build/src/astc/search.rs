@@ -59,7 +59,11 @@ pub(super) fn smallest(judge: &Judge, options: &Options) -> Option<Found> {
     blocks.sort_by_key(|&block| (block.gpu_bytes(source.width, source.height), block));
     blocks.dedup();
 
-    let aim = Aim::new(source, judge.alpha);
+    let aim = Aim::new(
+        source,
+        judge.alpha,
+        judge.sprites().flat_map(|sprite| &sprite.cutout.pieces).map(|piece| piece.in_page()),
+    );
     let (srgb, straight) = (options.container.is_srgb(), judge.alpha == AlphaKind::Straight);
     let draft = |block| Draft::new(&aim, Codec { block, srgb, straight }, options.quality);
     let tiles: Vec<_> = judge.tiles().collect();

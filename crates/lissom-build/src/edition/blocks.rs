@@ -13,6 +13,9 @@ use crate::error::Result;
 /// What one more group must save in GPU memory: this many bytes, and a fiftieth of the atlas.
 const GROUP_COST_BYTES: f32 = 32_000.0;
 
+/// A sprite that only just passes alone may fail among neighbours, and take its whole page with it.
+const MARGIN: f32 = 0.5;
+
 type Groups<'a> = Vec<(Option<Block>, Vec<Member<'a>>)>;
 
 pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Result<Groups<'a>> {
@@ -28,6 +31,7 @@ pub(super) fn group<'a>(materials: &Materials, members: Vec<Member<'a>>) -> Resu
             let mut measure = member.measure.clone();
             if let Some((options, _)) = &mut measure.astc {
                 options.blocks.retain(|other| other.area() <= block.area());
+                options.quality += MARGIN;
                 measure.aligned_to = options.blocks.contains(&block).then_some(block);
             }
             measure

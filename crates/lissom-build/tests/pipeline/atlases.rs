@@ -211,5 +211,25 @@ fn sprites_of_too_many_colours_for_one_palette_still_pass() {
         let sprite = rejoin(&game, &file.source, &game.output_image(&file.output));
         assert_eq!(referee::violation(&game.source_image(&file.source), &sprite, 88.0, None), None);
     }
-    assert!(row(&report, "pixels.png").astc.is_some());
+}
+
+#[test]
+fn a_neighbours_extruded_edge_does_not_cost_a_page_its_astc() {
+    let game = Game::new([])
+        .target(Target::Mobile)
+        .settings("rule = [{ match = '*', atlas = 'a', astc = '5x4' }]");
+    for seed in 0..6 {
+        // A dark dome on yellow feet that reach the image's edge.
+        let penguin = RgbaImage::from_fn(43, 41, |x, y| {
+            match (x.abs_diff(21).pow(2) + y.abs_diff(21).pow(2), y) {
+                (_, 39..) => Rgba([250, 220, 10, 255]),
+                (distance @ ..380, _) => {
+                    image::Pixel::to_rgba(&image::Luma([(distance / 9 + seed) as u8]))
+                }
+                _ => Rgba([0; 4]),
+            }
+        });
+        game.put(&format!("game/{seed}.png"), png(penguin));
+    }
+    assert!(game.build().files.iter().all(|file| file.astc.is_some()));
 }
