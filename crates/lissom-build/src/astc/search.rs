@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::aim::Aim;
 use super::codec::{Codec, Effort};
@@ -234,6 +235,9 @@ impl<'a> Search<'a> {
                 return Some(Found { codec: draft.codec, blocks: draft.bytes(), finding });
             }
             tiles.retain(|&(_, damage)| damage > self.allowed);
+            // Duplicates share a place, and mending it twice on one finding would overshoot.
+            let mut places = FxHashSet::default();
+            tiles.retain(|&(tile, _)| places.insert(self.gauges[tile].corner()));
             tiles.sort_by(|one, other| other.1.total_cmp(&one.1));
             let mend = |(tile, damage)| self.mend(draft, tile, damage);
             if round == MENDINGS || tiles.is_empty() || !tiles.into_iter().all(mend) {

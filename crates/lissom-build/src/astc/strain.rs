@@ -78,6 +78,11 @@ impl<'a> Gauge<'a> {
         self.masks[0].iter().any(|mask| mask.scale == 0 && mask.channel == 2)
     }
 
+    /// Where the tile starts in the picture.
+    pub fn corner(&self) -> Option<(usize, usize)> {
+        self.pieces.first().map(|piece| (piece.page_x, piece.page_y))
+    }
+
     /// The tile's blocks, without the flat ones, which are encoded exactly.
     pub fn sites(&self, draft: &Draft, detail: &Detail) -> Vec<Site> {
         let mut sites = Vec::new();

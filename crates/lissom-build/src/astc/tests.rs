@@ -116,7 +116,8 @@ fn a_smooth_glow_is_held_to_the_score_though_every_window_passes() {
     });
     let (judge, largest) = (straight(&glow), block("12x12"));
     let codec = Codec { block: largest, srgb: false, straight: true };
-    let level = draft::unjudged(&aim::Aim::new(&glow, AlphaKind::Straight), codec, 80.0);
+    let level =
+        draft::unjudged(&aim::Aim::new(&glow, AlphaKind::Straight, [glow.rect()]), codec, 80.0);
     let coarse = decode(&Container::Astc.write(largest, (128, 128), false, &[level])).unwrap();
     assert!(judge.blemishes(&coarse, Floor::for_blocks(80.0, largest.size())).is_empty());
     assert!(checked(&judge, &Options::default()).unwrap().0.block < largest);

@@ -214,22 +214,19 @@ fn sprites_of_too_many_colours_for_one_palette_still_pass() {
 }
 
 #[test]
-fn a_neighbours_extruded_edge_does_not_cost_a_page_its_astc() {
-    let game = Game::new([])
-        .target(Target::Mobile)
-        .settings("rule = [{ match = '*', atlas = 'a', astc = '5x4' }]");
-    for seed in 0..6 {
-        // A dark dome on yellow feet that reach the image's edge.
-        let penguin = RgbaImage::from_fn(43, 41, |x, y| {
-            match (x.abs_diff(21).pow(2) + y.abs_diff(21).pow(2), y) {
-                (_, 39..) => Rgba([250, 220, 10, 255]),
-                (distance @ ..380, _) => {
-                    image::Pixel::to_rgba(&image::Luma([(distance / 9 + seed) as u8]))
-                }
-                _ => Rgba([0; 4]),
-            }
-        });
-        game.put(&format!("game/{seed}.png"), png(penguin));
-    }
-    assert!(game.build().files.iter().all(|file| file.astc.is_some()));
+fn duplicates_do_not_change_a_pages_astc() {
+    let textures = [1, 3].map(|copies| {
+        let game = Game::new([])
+            .target(Target::Mobile)
+            .settings("rule = [{ match = '*', atlas = 'a', astc = '8x8' }]");
+        for (seed, copy) in (0..12).flat_map(|seed| (0..copies).map(move |copy| (seed, copy))) {
+            game.put(
+                &format!("game/{seed:02}-{copy}.png"),
+                png(art::sprite(30 + seed as u32, 40, seed)),
+            );
+        }
+        game.build();
+        game.outputs().into_iter().filter(|name| name.ends_with(".astc")).collect::<Vec<_>>()
+    });
+    assert!(textures[0].len() == 1 && textures[0] == textures[1], "{textures:?}");
 }
