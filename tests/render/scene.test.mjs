@@ -158,6 +158,18 @@ test("sprites keep their places while layers and the module's memory grow", asyn
   assert.deepEqual(wrong, [0, 30_000, true]);
 });
 
+test("settings written straight to memory read back, and are drawn", async (t) => {
+  const seen = await inPage(t, async ({ newScene, solid, colourAt }) => {
+    const scene = await newScene();
+    const sprite = scene.add(scene.addImage(solid(4, 4, [255, 255, 255, 255])), { x: 0 });
+    scene.render();
+    Object.assign(sprite, { scaleX: 5, scaleY: 2, tint: 0x204080, opacity: 0.5 });
+    const read = [sprite.scaleX, sprite.scaleY, sprite.tint, Math.round(sprite.opacity * 255)];
+    return { read, inside: colourAt(scene, 18, 6), outside: colourAt(scene, 6, 18) };
+  });
+  assert.deepEqual(seen, { read: [5, 2, 0x204080, 128], inside: [16, 32, 64], outside: [0, 0, 0] });
+});
+
 test("bad input gets a clear error or a placeholder, and the scene goes on", async (t) => {
   const seen = await inPage(t, async ({ newScene, solid, refusal, colourAt, faults }) => {
     const [scene, other] = [await newScene(), await newScene()];

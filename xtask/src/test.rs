@@ -18,7 +18,7 @@ pub fn all() -> Result<()> {
     run(&mut command("npm run --silent check"))?;
     run(&mut command("cargo-deny --log-level error --all-features check licenses"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
-    run(&mut cargo("test --locked --workspace --all-features"))?;
+    run(&mut cargo("test --locked --workspace --all-features --no-fail-fast"))?;
     window()?;
     browser()
 }

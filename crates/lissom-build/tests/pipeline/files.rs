@@ -109,7 +109,8 @@ fn secrets_are_left_out_and_listed_unless_a_rule_includes_them() {
         listed,
         [".git", "account.json", "lissom.toml", "release.keystore", "server.pem", "sub/.env.local"]
     );
-    assert_mentions(&report.warnings[0], &["main.js", "private key"]);
+    assert_mentions(&report.warnings[0], &["account.json", "left out"]);
+    assert_mentions(&report.warnings[1], &["main.js", "private key"]);
     assert!(
         game.tree("out-report")
             .values()
@@ -119,7 +120,7 @@ fn secrets_are_left_out_and_listed_unless_a_rule_includes_them() {
 
     let game = files()
         .settings("[[rule]]\nmatch = ['server.pem', '.git/HEAD', 'main.js']\ninclude = true");
-    assert_eq!(game.build().warnings, [""; 0]);
+    assert!(game.build().warnings.iter().all(|warning| warning.starts_with("account.json")));
     assert_eq!(game.outputs(), [".git/HEAD", "main.js", "server.pem"]);
 }
 
