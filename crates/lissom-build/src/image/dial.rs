@@ -1,7 +1,7 @@
 //! Finds the lowest setting of an encoder's quality dial that passes the judge.
 
 use crate::grid::Picture;
-use crate::judge::{Finding, Floor, Judge, terms};
+use crate::judge::{Finding, Floor, Judge, Tile, terms};
 
 /// An encoding that passed.
 pub(super) struct Setting {
@@ -19,6 +19,9 @@ pub(super) fn lowest_passing(
     max_bytes: usize,
     encode: impl Fn(u8) -> Option<(Vec<u8>, Picture)>,
 ) -> Option<Setting> {
+    // The score alone would let a small image be smeared.
+    let strictness = if judge.tiles().any(Tile::is_small) { 0.4 } else { 1.0 };
+    let floor = Floor { window_error: strictness * floor.window_error, ..floor };
     // Both dials set a quantiser step of about `102 - quality`, and damage follows a power of it.
     let turn = |quality: u8, excess: f32| 102.0 - (102.0 - f32::from(quality)) / excess.powf(1.3);
     let allowed = terms::damage(floor.safe_score());

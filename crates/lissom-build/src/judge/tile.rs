@@ -51,6 +51,11 @@ impl Tile {
         (!views.is_empty()).then(|| Self { pieces: cutout.within(rect).collect(), views })
     }
 
+    /// Whether its score overlooks much of its lightness: see `Terms::for_size`.
+    pub fn is_small(&self) -> bool {
+        self.views[0].crop.width.min(self.views[0].crop.height) <= 112
+    }
+
     /// The worst weighted sum of terms, over every backdrop and reading.
     pub(super) fn damage(&self, candidate: &Picture) -> f32 {
         self.views.iter().map(|view| view.damage(candidate)).fold(0.0, f32::max)

@@ -54,15 +54,14 @@ impl Prices {
     pub fn new(judge: &Judge, floor: Floor) -> Self {
         let (width, height) =
             (judge.source.width.div_ceil(CELL), judge.source.height.div_ceil(CELL));
-        let mut cells =
-            Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], judge.source.rect()));
+        let mut cells = Grid::filled(width, height, price(&[[0.0; 4]; BANDS + 1], false));
         for tile in judge.tiles() {
             for &piece in &tile.pieces {
                 let Some(piece) = piece.within(tile.views[0].crop) else { continue };
                 for (cell, by_scale) in
                     cells_of(piece.in_page()).points().zip(sensitivity(&tile.views[0], piece))
                 {
-                    cells[cell] = price(&by_scale, tile.views[0].crop);
+                    cells[cell] = price(&by_scale, tile.is_small());
                 }
             }
         }
@@ -97,8 +96,7 @@ impl Prices {
     /// Forgets past blemishes. Small images keep a higher guard, as the score would let them band.
     pub fn reset_guards(&mut self, judge: &Judge) {
         self.gains.cells.iter_mut().for_each(|gain| gain.guard = 1.0);
-        let small =
-            judge.tiles().filter(|tile| is_small(tile.views[0].crop)).flat_map(|tile| &tile.pieces);
+        let small = judge.tiles().filter(|tile| tile.is_small()).flat_map(|tile| &tile.pieces);
         small
             .flat_map(|piece| cells_of(piece.in_page()).points())
             .for_each(|cell| self.gains[cell].guard = 4.0);
@@ -171,14 +169,9 @@ pub(super) const fn row_share(band: usize) -> f32 {
     1.0 / (2 << band) as f32
 }
 
-/// Whether the score overlooks much of its lightness: see `Terms::for_size`.
-fn is_small(crop: Rect) -> bool {
-    crop.width.min(crop.height) <= 112
-}
-
-fn price(by_scale: &[Scored; BANDS + 1], crop: Rect) -> Price {
+fn price(by_scale: &[Scored; BANDS + 1], is_small: bool) -> Price {
     // The score all but ignores some errors, such as fine colour noise, that an eye would not.
-    let lightness = if is_small(crop) { 2000.0 } else { 250.0 };
+    let lightness = if is_small { 2000.0 } else { 250.0 };
     let base = [20.0, lightness, 20.0, lightness];
     let finest: Scored = lanes(|lane| by_scale[0][lane] + base[lane]);
     let mix = |shares: [f32; BANDS]| -> Scored {
