@@ -17,7 +17,7 @@ use crate::reference::Canvas;
 use crate::{SIZE, stage};
 
 const SETTINGS: &str = "
-quality = 88
+quality = 92
 
 [atlas.town]
 max_size = 256

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::outcome::{Outcome, Plan, untouchable};
-use super::{Edition, File, Materials, blocks, rounded_down};
+use super::{File, Materials, blocks};
 use crate::astc::{self, Block};
 use crate::atlas::{self, DoesNotFit, Page, export};
 use crate::error::{Error, Result};
 use crate::image::ImageFormat;
-use crate::job::{Encode, ImageFacts, ImageInput, LayOut, Measure, Measured, Pixels, PlainRecipe};
-use crate::report::PageReport;
+use crate::job::{Encode, ImageInput, LayOut, Measure, Measured, Pixels, PlainRecipe};
 use crate::settings::{AtlasSettings, OTHER_ATLASES};
 use crate::survey::Asset;
 
@@ -76,6 +75,24 @@ pub(super) fn pack<'a>(
         }
     }
 
+    packed.pages = encode(materials, &groups, purpose)?;
+    // Sprites were tried upright. Turned, one meets the blocks differently, and may fail its page.
+    let lost_astc =
+        |page: &&PackedPage| page.members[0].measured.block.is_some() && !page.astc.is_new;
+    let unlucky: BTreeSet<_> =
+        packed.pages.iter().filter(lost_astc).map(|page| page.atlas).collect();
+    if !unlucky.is_empty() {
+        groups.iter_mut().for_each(|group| group.options.rotate &= !unlucky.contains(group.atlas));
+        packed.pages = encode(materials, &groups, purpose)?;
+    }
+    Ok(packed)
+}
+
+fn encode<'a>(
+    materials: &Materials,
+    groups: &[Group<'a>],
+    purpose: Purpose,
+) -> Result<Vec<PackedPage<'a>>> {
     let lay_out = |group: &Group| LayOut {
         sprites: group.members.iter().map(|member| member.measured.sprite).collect(),
         options: group.options,
@@ -97,6 +114,7 @@ pub(super) fn pack<'a>(
         plans(group, page, purpose).map(|plan| (group.members[0].file, plan))
     });
     let outcomes = materials.carry_out("Encoding pages", plans)?;
+    let mut packed = Vec::<PackedPage>::new();
     for ((group, page), [plain, astc]) in
         pages.into_iter().zip(outcomes.as_chunks().0.iter().cloned())
     {
@@ -104,13 +122,12 @@ pub(super) fn pack<'a>(
             return Err(Error::Settings(format!("A page of the atlas {} {warning}", group.atlas)));
         }
         let number = packed
-            .pages
             .last()
             .filter(|last| last.atlas == group.atlas)
             .map_or(0, |last| last.number + 1);
         let members =
             page.sprites.iter().map(|placed| group.members[placed.sprite].clone()).collect();
-        packed.pages.push(PackedPage { atlas: group.atlas, number, page, members, plain, astc });
+        packed.push(PackedPage { atlas: group.atlas, number, page, members, plain, astc });
     }
     Ok(packed)
 }
@@ -235,83 +252,5 @@ impl Packed<'_> {
 impl Member<'_> {
     pub fn nine_slice(&self) -> Option<[u32; 4]> {
         self.file.1.nine_slice.or(self.measured.borders)
-    }
-}
-
-impl Edition {
-    /// Reports a page that has been placed, and its sprites, each with its share of the bytes.
-    pub(super) fn report_page(
-        &mut self,
-        packed: &PackedPage,
-        output: &str,
-        astc_output: Option<&str>,
-    ) {
-        let PackedPage { page, plain, astc, .. } = packed;
-        let name = export::page_stem(packed.atlas, packed.number);
-        let areas = page.sprites.iter().map(|placed| {
-            placed
-                .cutout
-                .pieces
-                .iter()
-                .map(|piece| piece.in_sprite.area() * usize::from(!placed.duplicate))
-                .sum()
-        });
-        let areas: Vec<usize> = areas.collect();
-        let covered: usize = areas.iter().sum();
-
-        let mut before = 0;
-        for (position, (member, area)) in packed.members.iter().zip(areas).enumerate() {
-            // Shares are cut from the running sum, so that they add up exactly.
-            let weight = if covered == 0 { usize::from(position == 0) } else { area };
-            let share = |bytes: u64| {
-                bytes * (before + weight) as u64 / covered.max(1) as u64
-                    - bytes * before as u64 / covered.max(1) as u64
-            };
-            let part_of = |whole: &Outcome| {
-                let mut part = whole.clone();
-                (part.blob.len, part.blob.zipped_len) =
-                    (share(whole.blob.len), share(whole.blob.zipped_len));
-                part.image = part.image.map(|image| ImageFacts {
-                    logical_size: member.measured.logical_size,
-                    size: [
-                        member.measured.sprite.width as u32,
-                        member.measured.sprite.height as u32,
-                    ],
-                    scores: image.scores.get(position).copied().into_iter().collect(),
-                    gpu_bytes: share(image.gpu_bytes),
-                    ..image
-                });
-                part
-            };
-            let mut sprite = part_of(plain);
-            let kept = member
-                .measured
-                .exactness
-                .as_ref()
-                .map(|why| format!(" Its pixels are kept, as {why}."));
-            sprite.reason =
-                format!("In the atlas page {name}. {}{}", sprite.reason, kept.unwrap_or_default());
-            if member.measure.astc.is_some() && astc_output.is_none() {
-                sprite.reason +=
-                    " It has no ASTC, as it must stay exact or no allowed block size passes.";
-            }
-            let row = self.add_row(member.file.0, &sprite, output.to_owned());
-            (row.atlas, row.pictures) = (Some(name.clone()), None);
-            astc_output.inspect(|output| row.note_astc(&part_of(astc), (*output).to_owned()));
-            before += weight;
-        }
-
-        self.report.pages.push(PageReport {
-            name,
-            atlas: packed.atlas.to_owned(),
-            output: output.to_owned(),
-            width: page.width as u32,
-            height: page.height as u32,
-            sprites: page.sprites.len(),
-            occupancy: rounded_down(covered as f32 / (page.width * page.height) as f32),
-            bytes: plain.blob.len,
-            block: astc.image.as_ref().and_then(|image| Some(image.blocks?.0)),
-            preview: None,
-        });
     }
 }

@@ -8,6 +8,7 @@ mod characters;
 mod drop_in;
 mod manifest;
 mod outcome;
+mod page_report;
 mod sheets;
 mod targeted;
 

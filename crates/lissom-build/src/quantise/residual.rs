@@ -61,7 +61,7 @@ impl<'a> Rounder<'a> {
     #[inline(always)]
     fn round(&self, source: Rgba, role: Role, aim: &Aim, predicted: Rgba) -> Rgba {
         let lightness_price = aim.weight[1] + aim.weight[3];
-        let step = 1i16 << ((600.0 / lightness_price.sqrt()) as u32).clamp(1, 16).ilog2();
+        let step = 1i16 << ((300.0 / lightness_price.sqrt()) as u32).clamp(1, 16).ilog2();
         let channels: &[usize] =
             if role == Role::Translucent { &[3, GREEN, 0, 2] } else { &[GREEN, 0, 2] };
         let follows_green =
