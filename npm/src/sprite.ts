@@ -60,9 +60,7 @@ export class Sprite extends Node {
       positions[2 * slot + 1] = y;
       (home.moved[slot >> 5] as number) |= 1 << slot;
     } else {
-      finite("position", y);
-      this.writeSlowly(Field.X, finite("position", x));
-      this.write(Field.Y, y);
+      this.moveSlowly(x, y);
     }
   }
 
@@ -242,6 +240,12 @@ export class Sprite extends Node {
     if (!this.isMapped() || value - value !== 0) return false;
     (this.home.restyled[this.slot >> 5] as number) |= 1 << this.slot;
     return true;
+  }
+
+  private moveSlowly(x: number, y: number): void {
+    finite("position", y);
+    this.writeSlowly(Field.X, finite("position", x));
+    this.write(Field.Y, y);
   }
 
   /** For a bad value, a destroyed sprite, or a layer whose views have lapsed. The first two throw. */
