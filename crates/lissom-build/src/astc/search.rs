@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn remedies(&self, tile: usize) -> [(Retry, f32); 4] {
-        if self.gauges[tile].heeds_fine_colour() { COLOUR_REMEDIES } else { REMEDIES }
+        if self.gauges[tile].heeds_fine_colour { COLOUR_REMEDIES } else { REMEDIES }
     }
 
     /// Says whether a size is worth encoding in full, after encoding little of it.

@@ -39,6 +39,8 @@ pub(super) struct Site {
 
 /// Estimates damage within one of the judge's tiles.
 pub(super) struct Gauge<'a> {
+    /// Whether the score heeds the hue of single pixels, as it does in small tiles.
+    pub heeds_fine_colour: bool,
     source: &'a Picture,
     /// Where the scored part of the tile lies in `source`.
     pieces: Vec<Piece>,
@@ -70,12 +72,14 @@ impl<'a> Gauge<'a> {
             masks.collect()
         };
         let pieces = tile.pieces.iter().filter_map(|piece| piece.within(view.crop)).collect();
-        Self { source, pieces, crop: view.crop, blend, masks: (0..backdrops).map(masks).collect() }
-    }
-
-    /// Whether the score heeds the hue of single pixels, as it does in small tiles.
-    pub fn heeds_fine_colour(&self) -> bool {
-        self.masks[0].iter().any(|mask| mask.scale == 0 && mask.channel == 2)
+        Self {
+            heeds_fine_colour: tile.is_small(),
+            source,
+            pieces,
+            crop: view.crop,
+            blend,
+            masks: (0..backdrops).map(masks).collect(),
+        }
     }
 
     /// Where the tile starts in the picture.
