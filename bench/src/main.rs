@@ -1,16 +1,14 @@
 //! Lissom beside its peers, in one run. Start it with `cargo xtask bench NAME [INPUT…]`.
 
-mod astc;
+// Some of what the benchmarks share has no user without the encoders.
+#![cfg_attr(not(feature = "encoders"), allow(dead_code))]
+
 mod cost;
+#[cfg(feature = "encoders")]
+mod encoders;
 mod figures;
 mod games;
-mod lissom;
-mod packing;
-mod pngquant;
-mod referee;
 mod render;
-mod shrink;
-mod targets;
 
 use std::path::{Path, PathBuf};
 
@@ -32,19 +30,25 @@ struct Arguments {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Name {
+    #[cfg(feature = "encoders")]
     Astc,
     Render,
+    #[cfg(feature = "encoders")]
     Shrink,
+    #[cfg(feature = "encoders")]
     Targets,
 }
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     let figures = match arguments.name {
-        Name::Astc => astc::run(&arguments),
-        Name::Targets => targets::run(&arguments),
+        #[cfg(feature = "encoders")]
+        Name::Astc => encoders::astc::run(&arguments),
+        #[cfg(feature = "encoders")]
+        Name::Targets => encoders::targets::run(&arguments),
         Name::Render => render::run(&arguments),
-        Name::Shrink => shrink::run(&arguments),
+        #[cfg(feature = "encoders")]
+        Name::Shrink => encoders::shrink::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())
 }
@@ -56,4 +60,10 @@ fn root() -> &'static Path {
 /// Where results, games and peers are kept. Git ignores it.
 fn workspace() -> PathBuf {
     root().join("target/bench")
+}
+
+/// The `lissom` command to measure.
+fn command() -> std::io::Result<PathBuf> {
+    let beside = std::env::current_exe()?.with_file_name("lissom");
+    Ok(std::env::var_os("LISSOM_BIN").map_or(beside, PathBuf::from))
 }

@@ -9,11 +9,12 @@ use crate::{setup, wasm};
 
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
-pub fn pack() -> Result<()> {
+/// If `modules` names any, the other WebAssembly modules stay as they were last built.
+pub fn pack(modules: &[String]) -> Result<()> {
     setup::node_modules()?;
     let (package, packed) = (root().join("npm"), target().join("npm"));
     let (generated, dist) = (package.join("src/wasm"), package.join("dist"));
-    wasm::build(&generated)?;
+    wasm::build(&generated, modules)?;
 
     for folder in [&dist, &packed] {
         if folder.exists() {

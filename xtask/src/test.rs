@@ -14,7 +14,7 @@ pub fn all() -> Result<()> {
 
     run(&mut cargo("fmt --all --check"))?;
     // The package's TypeScript is checked against the glue that this generates.
-    npm::pack()?;
+    npm::pack(&[])?;
     run(&mut command("npm run --silent check"))?;
     run(&mut command("cargo-deny --log-level error --all-features check licenses"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;

@@ -9,19 +9,23 @@ use crate::shell::{cargo, command, is_installed, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The features of `lissom-web`. Each is a module.
-const MODULES: [&str; 2] = ["core", "astc"];
+const MODULES: &[&str] = &["astc", "core"];
 /// The first Binaryen that has all of [`LOWERING`].
 const OLDEST_BINARYEN: u32 = 121;
 /// Rust's standard library comes compiled with later instructions, which these passes replace.
 const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
     --llvm-memory-copy-fill-lowering --signext-lowering --llvm-nontrapping-fptoint-lowering";
 
-/// Writes each module with its glue and types into `out`.
-pub fn build(out: &Path) -> Result<()> {
+/// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
+pub fn build(out: &Path, only: &[String]) -> Result<()> {
     let (rustc, wasm_opt) = (rustc()?, wasm_opt()?);
     let built = target().join("wasm");
     run(&mut cargo("build --quiet --locked --profile chore --package lissom-bindgen"))?;
     for module in MODULES {
+        let file = out.join(format!("{module}.wasm"));
+        if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
+            continue;
+        }
         run(cargo(&format!("build --quiet --locked --profile wasm --target {TARGET}"))
             .args(["--package", "lissom-web", "--no-default-features", "--features", module])
             .arg("--target-dir")
@@ -34,7 +38,6 @@ pub fn build(out: &Path) -> Result<()> {
             .arg(out)
             .arg(module))?;
 
-        let file = out.join(format!("{module}.wasm"));
         let rewrite = |passes: &str| {
             let mut command = Command::new(&wasm_opt);
             command.arg("--mvp-features").args(passes.split_whitespace());

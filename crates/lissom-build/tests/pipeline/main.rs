@@ -10,7 +10,7 @@ mod images;
 mod judge;
 mod output;
 mod public_files;
-#[path = "../../../../bench/src/referee.rs"]
+#[path = "../../../../bench/src/encoders/referee.rs"]
 mod referee;
 mod reported_faults;
 mod settings;

@@ -17,7 +17,7 @@ pub struct Run {
 /// Builds `game` into `scratch`, whose cache is empty the first time.
 pub fn build(game: &Path, scratch: &Path, arguments: &[&str]) -> Result<Run> {
     let out = scratch.join("out");
-    let mut command = Command::new(std::env::current_exe()?.with_file_name("lissom"));
+    let mut command = Command::new(crate::command()?);
     command
         .arg("build")
         .arg(game)

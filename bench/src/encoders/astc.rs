@@ -10,8 +10,9 @@ use lissom_build::astc::{self, Block, Options};
 use lissom_build::grid::Picture;
 use lissom_build::judge::{AlphaKind, Floor, Judge, MIN_SIDE};
 
+use super::referee;
 use crate::figures::Figures;
-use crate::{Arguments, cost, games, referee};
+use crate::{Arguments, cost, games};
 
 /// The bytes before the blocks in an `.astc` file.
 const HEADER_BYTES: usize = 16;

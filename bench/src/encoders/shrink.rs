@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::{lissom, pngquant, referee};
 use crate::figures::Figures;
 use crate::games::{self, gather, total_bytes};
-use crate::{Arguments, cost, lissom, pngquant, referee};
+use crate::{Arguments, cost};
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {
     let scratch = tempfile::tempdir()?;

@@ -14,8 +14,9 @@ use lissom_build::grid::{Picture, Rect};
 use lissom_build::judge::AlphaKind;
 use serde_json::json;
 
+use super::referee;
 use crate::figures::Figures;
-use crate::{Arguments, cost, games, referee};
+use crate::{Arguments, cost, games};
 
 /// For each game, where its images lie and the folders that make one atlas each.
 const SETS: [(&str, &str, &[&str]); 5] = [

@@ -7,7 +7,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{cost, referee};
+use super::referee;
+use crate::cost;
 
 /// Splits PNGs into those of more than 256 colours, and the rest.
 pub fn by_colours(pngs: Vec<PathBuf>) -> (Vec<PathBuf>, Vec<PathBuf>) {

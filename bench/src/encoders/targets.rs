@@ -4,9 +4,10 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
+use super::{lissom, packing, pngquant, shrink};
+use crate::Arguments;
 use crate::figures::Figures;
 use crate::games::{self, gather, total_bytes};
-use crate::{Arguments, lissom, packing, pngquant, shrink};
 
 /// Opus takes 24 kbit/s for each channel, so 48 for stereo. The `as_…` folders hold animations.
 const HORIZONS_SETTINGS: &str = "quality = 70

@@ -1,0 +1,50 @@
+//! Prepares what a benchmark needs, and no more, then runs it.
+
+use anyhow::{Context, Result};
+
+use crate::shell::{cargo, run, target};
+use crate::{npm, setup};
+
+enum Need {
+    /// The encoders as a library, which take minutes to compile.
+    Encoders,
+    /// The `lissom` command, unless `LISSOM_BIN` names one.
+    Command,
+    /// The npm package.
+    Package,
+    Chromium,
+    /// A program, and the Debian package that holds it.
+    Debian(&'static str, &'static str),
+}
+use Need::*;
+
+const PNGQUANT: Need = Debian("pngquant", "pngquant");
+const BENCHMARKS: &[(&str, &[Need])] = &[
+    ("astc", &[Encoders]),
+    ("render", &[Package, Chromium]),
+    ("shrink", &[Encoders, Command, PNGQUANT]),
+    ("targets", &[Encoders, Command, PNGQUANT]),
+];
+
+pub fn named(arguments: &[String]) -> Result<()> {
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    let (_, needs) = arguments
+        .iter()
+        .find_map(|argument| BENCHMARKS.iter().find(|(name, _)| name == argument))
+        .with_context(|| format!("name a benchmark: {}", names.join(", ")))?;
+    setup::node_modules()?;
+    let mut build = cargo("build --release --package lissom-bench");
+    for need in *needs {
+        match need {
+            Encoders => _ = build.args(["--features", "encoders"]),
+            Command if std::env::var_os("LISSOM_BIN").is_some() => {}
+            Command => _ = build.args(["--package", "lissom-cli"]),
+            Package => npm::pack(&[])?,
+            Chromium => setup::chromium()?,
+            Debian(program, package) => setup::debian(&[(program, package)])?,
+        }
+    }
+    run(&mut build)?;
+    // Inputs are named from where the user stands.
+    run(std::process::Command::new(target().join("release/lissom-bench")).args(arguments))
+}
