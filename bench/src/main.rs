@@ -9,6 +9,7 @@ mod encoders;
 mod figures;
 mod games;
 mod render;
+mod systems;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +36,7 @@ enum Name {
     Render,
     #[cfg(feature = "encoders")]
     Shrink,
+    Systems,
     #[cfg(feature = "encoders")]
     Targets,
 }
@@ -49,6 +51,7 @@ fn main() -> anyhow::Result<()> {
         Name::Render => render::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),
+        Name::Systems => systems::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())
 }

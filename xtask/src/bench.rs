@@ -23,6 +23,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
     ("render", &[Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
+    ("systems", &[Package]),
     ("targets", &[Encoders, Command, PNGQUANT]),
 ];
 
