@@ -12,6 +12,7 @@ pub mod astc;
 pub mod atlas;
 pub mod audio;
 mod budget;
+pub mod compile;
 pub mod cutout;
 mod edition;
 mod error;

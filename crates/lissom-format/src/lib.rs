@@ -1,6 +1,7 @@
 //! The files that Lissom's build writes and a game reads. Each carries a version.
 
 pub mod astc;
+pub mod compiled;
 pub mod manifest;
 
 pub use manifest::Manifest;

@@ -30,6 +30,19 @@ pub struct Manifest {
     pub sounds: BTreeMap<String, Sound>,
     /// Every other file by logical path.
     pub files: BTreeMap<String, Stored>,
+    /// What the runtime reads in [compiled](crate::compiled) form, by its source's logical path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub compiled: BTreeMap<String, Compiled>,
+}
+
+/// The compiled form of a source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Compiled {
+    /// The binary.
+    #[serde(flatten)]
+    pub stored: Stored,
+    /// Its [`Format::KIND`](crate::compiled::Format::KIND).
+    pub kind: String,
 }
 
 /// An image as the game knows it.

@@ -1,10 +1,11 @@
-//! Loads pictures from the disk.
+//! Loads pictures and compiled files from the disk.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lissom::art::{Request, Variant};
 use lissom::{Art, Assets, Filter, ImageId, Pixels};
+use lissom_format::compiled::Format;
 use lissom_format::manifest::{self, Manifest};
 
 use crate::Error;
@@ -35,6 +36,12 @@ impl Folder {
     /// The image with a logical path.
     pub fn image(&self, path: &str) -> Result<ImageId, Error> {
         Ok(self.assets.image(path)?)
+    }
+
+    /// Reads what the build compiled from the source with a logical path.
+    pub fn compiled<T: Format>(&self, path: &str) -> Result<T, Error> {
+        let file = self.root.join(self.assets.compiled_file::<T>(path)?);
+        T::from_bytes(&std::fs::read(&file).map_err(blame(&file))?).map_err(blame(&file))
     }
 
     /// The build's images and its manifest.

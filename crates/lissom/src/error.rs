@@ -27,6 +27,20 @@ pub enum Error {
     /// The manifest has no image with this logical path.
     #[error("The manifest has no image called {0}. Check its path from the game's folder.")]
     MissingImage(String),
+    /// The manifest has nothing of this kind compiled from this logical path.
+    #[error(
+        "The manifest has no {kind} called {path}. Check its path from the game's folder, and \
+         the build's warnings."
+    )]
+    MissingCompiled {
+        /// What was asked for, such as a skeleton.
+        kind: &'static str,
+        /// Its source's logical path.
+        path: String,
+    },
+    /// A compiled file could not be read.
+    #[error(transparent)]
+    Compiled(#[from] lissom_format::compiled::Error),
     /// A BMFont file could not be read.
     #[error("The font has no valid `{0}`. Export it from BMFont again, as text or XML.")]
     BadFont(&'static str),

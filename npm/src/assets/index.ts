@@ -88,6 +88,14 @@ class Assets {
     return this.address(stored.file);
   }
 
+  /** Fetches what the build compiled from a source, and has any failure to `read` it name the file. */
+  async compiled<T>(kind: string, path: string, read: (bytes: Uint8Array) => T): Promise<T> {
+    const listed = entry(this.manifest.compiled, path);
+    if (listed?.kind !== kind) throw missing(kind, path, ", and the build's warnings");
+    const url = this.address(listed.file);
+    return naming(path, async () => read(await this.scene.host.fetchBytes(url)));
+  }
+
   /** @internal */
   async request(path: string, view: number, once: boolean): Promise<Image> {
     const image = this.image(path);
@@ -107,9 +115,9 @@ class Assets {
   }
 }
 
-function missing(kind: string, path: string): Error {
+function missing(kind: string, path: string, also = ""): Error {
   return new Error(
-    `The manifest has no ${kind} called ${path}. Check its path from the game's folder.`,
+    `The manifest has no ${kind} called ${path}. Check its path from the game's folder${also}.`,
   );
 }
 

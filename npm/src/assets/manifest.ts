@@ -34,6 +34,8 @@ export interface Manifest {
   textures: ManifestTexture[];
   sounds: Record<string, Stored>;
   files: Record<string, Stored>;
+  /** By the logical path of the source. */
+  compiled: Record<string, Stored & { kind: string }>;
 }
 
 /** @internal The platform's parser is used, because Rust's would add half as much again to `core.wasm`. */
@@ -48,5 +50,5 @@ export function parseManifest(text: string): Manifest {
   if (!manifest?.version || !manifest.images || !Array.isArray(manifest.textures)) {
     throw new Error("It is not a manifest. Build or download it again.");
   }
-  return { sounds: {}, files: {}, ...manifest } as Manifest;
+  return { sounds: {}, files: {}, compiled: {}, ...manifest } as Manifest;
 }

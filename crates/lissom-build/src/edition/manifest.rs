@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lissom_format::manifest::{self, Image, Manifest, Sound, Stored, Texture};
+use lissom_format::manifest::{self, Compiled, Image, Manifest, Sound, Stored, Texture};
 use rustc_hash::FxHashMap;
 
 use super::atlases::{Member, PackedPage};
@@ -16,6 +16,7 @@ use crate::report::Suggestion;
 use crate::scan::logical_path;
 use crate::settings::Flavour;
 use crate::store::Cache;
+use crate::survey::Asset;
 use crate::workshop::Workshop;
 
 pub(super) const HASHED_FOLDER: &str = "files";
@@ -97,6 +98,24 @@ impl Assembly {
             self.manifest.files.insert(path, stored);
         }
         Ok(())
+    }
+
+    /// Adds a source's compiled form, or the warning that it has none. Unless it stands `alone`, the
+    /// report's row is the source's, and its bytes count with the manifest's.
+    pub fn add_compiled(&mut self, asset: &Asset, compiled: &Outcome, alone: bool) -> Result<()> {
+        let (edition, relative) = (&mut self.edition, hashed_path(compiled));
+        if let Some(warning) = &compiled.warning {
+            edition.report.warnings.push(format!("{} {warning}", asset.path));
+            return Ok(());
+        }
+        let kind = asset.compiles_to.clone().unwrap_or_default();
+        let listed = Compiled { stored: stored(&relative, compiled), kind };
+        self.manifest.compiled.insert(asset.path.clone(), listed);
+        if alone {
+            edition.add(asset, compiled, relative).map(drop)
+        } else {
+            edition.add_index(&relative, &compiled.blob, &asset.path)
+        }
     }
 
     pub fn add_page(&mut self, packed: &PackedPage) -> Result<()> {

@@ -5,6 +5,7 @@ mod atlas_only;
 mod atlases;
 mod blocks;
 mod characters;
+mod compiled;
 mod drop_in;
 mod manifest;
 mod outcome;
@@ -118,11 +119,13 @@ impl Edition {
         Ok(true)
     }
 
-    /// Adds a file that has no source, and tells a game where the others are.
+    /// Adds a file that has no row in the report, such as one that says where the others are.
     fn add_index(&mut self, relative: &Path, blob: &Blob, name: &str) -> Result<()> {
-        self.report.manifest_bytes += blob.len;
-        self.report.manifest_zipped += blob.zipped_len;
-        self.place(relative.into(), blob, name, false).map(drop)
+        if self.place(relative.into(), blob, name, false)? {
+            self.report.manifest_bytes += blob.len;
+            self.report.manifest_zipped += blob.zipped_len;
+        }
+        Ok(())
     }
 
     /// Adds an asset's result to the output and the report.

@@ -85,7 +85,7 @@ pub(super) fn untouchable((asset, treatment): File) -> Option<String> {
 }
 
 impl Outcome {
-    fn copy((asset, _): File, reason: String) -> Self {
+    pub fn copy((asset, _): File, reason: String) -> Self {
         let extension = match asset.content {
             Content::Image { format, .. } => format.extension().to_owned(),
             Content::Sound(format) => format.extension().to_owned(),

@@ -4,7 +4,7 @@ use super::atlases::{self, Purpose};
 use super::manifest::Assembly;
 use super::outcome::{Plan, untouchable};
 use super::sheets::ScaledSheets;
-use super::{Edition, File, Materials};
+use super::{Edition, File, Materials, compiled};
 use crate::Target;
 use crate::error::Result;
 use crate::job::{Encode, Pixels, PlainRecipe};
@@ -22,6 +22,7 @@ pub(super) fn make(
     let packed =
         atlases::pack(materials, files.iter().copied().filter(|&file| !keeps_path(file)), purpose)?;
     let sheets = ScaledSheets::new(materials, files)?;
+    let compiled = compiled::make(materials, files)?;
     let singles: Vec<_> =
         files.iter().copied().enumerate().filter(|(_, (asset, _))| !packed.holds(asset)).collect();
     let (pixels, unscaled): (Vec<_>, Vec<_>) =
@@ -36,6 +37,13 @@ pub(super) fn make(
     for ((&(position, file), [plain, astc]), unscaled) in
         singles.iter().zip(outcomes.as_chunks().0).zip(unscaled)
     {
+        if let Some(compiled) = compiled.get(&position) {
+            let alone = compiled.is_new && !file.1.keep_source && !keeps_path(file);
+            assembly.add_compiled(file.0, compiled, alone)?;
+            if alone {
+                continue;
+            }
+        }
         let plain = sheets.outcome(position).unwrap_or(plain).clone();
         let plain = plain
             .after(astc.excuse())

@@ -1,5 +1,6 @@
 //! The work done on single files and atlas pages. Each job is a pure function of its fields.
 
+mod compile;
 mod input;
 mod measure;
 mod pixels;
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::compile::{Compile, Surroundings};
 pub(crate) use self::input::ImageInput;
 pub(crate) use self::measure::{LayOut, Measure, Measured};
 pub(crate) use self::pixels::Pixels;

@@ -35,7 +35,8 @@ pub struct Report {
     pub totals: Totals,
     /// The download for a device that takes ASTC wherever there is a choice.
     pub download_with_astc: Option<u64>,
-    /// The size of the manifest, or of the sheets of `lissom atlas`.
+    /// The size of the manifest and of compiled files that ship beside their sources, or of
+    /// the sheets of `lissom atlas`.
     pub manifest_bytes: u64,
     /// The same when zipped.
     pub manifest_zipped: u64,

@@ -19,6 +19,9 @@ pub(crate) struct Rule {
     /// Brings in what is left out by default, or with `false` leaves a file out.
     pub include: Option<bool>,
     pub keep_path: Option<bool>,
+    pub compile: Option<bool>,
+    /// With `false`, a compiled file ships without its source.
+    pub keep_source: Option<bool>,
 
     pub quality: Option<Quality>,
     pub min_quality: Option<Quality>,

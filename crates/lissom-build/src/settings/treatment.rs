@@ -25,6 +25,8 @@ pub(crate) struct Flavour<'a> {
 pub(crate) struct Treatment<'a> {
     pub skip: bool,
     pub keep_path: bool,
+    pub compile: bool,
+    pub keep_source: bool,
     pub quality: f32,
     pub lossless: bool,
     pub protect: bool,
@@ -95,6 +97,8 @@ impl Settings {
         Treatment {
             skip: last!(skip) == Some(&true),
             keep_path: last!(keep_path) == Some(&true),
+            compile: last!(compile) != Some(&false),
+            keep_source: last!(keep_source) != Some(&false),
             quality,
             lossless,
             protect: last!(protect) != Some(&false),

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mentions::{self, Mention};
 use crate::audio::{self, AudioFormat};
+use crate::compile::compiler;
 use crate::error::{At, Result};
 use crate::image::{self, ImageFormat};
 use crate::scan::secrets;
@@ -44,6 +45,7 @@ pub(crate) struct Facts {
     pub holds_private_key: bool,
     pub holds_variables: bool,
     pub sheet: Option<Sheet>,
+    pub compiles_to: Option<String>,
     pub mentions: Vec<Mention>,
 }
 
@@ -69,6 +71,7 @@ impl Facts {
         // Babylon.js has binary files with this extension.
         let holds_variables = extension == "env" && str::from_utf8(&part).is_ok();
         let sheet = may_be_text.then(|| sheet::recognise(path, &part)).flatten();
+        let compiler = may_be_text.then(|| compiler(path, &part)).flatten();
         let mentions = if may_be_text { mentions::find(&extension, &part) } else { Vec::new() };
 
         let (mut hasher, mut zipped) = (Hasher::new(), 0);
@@ -85,6 +88,7 @@ impl Facts {
             holds_private_key,
             holds_variables,
             sheet,
+            compiles_to: compiler.map(|compiler| compiler.kind.to_owned()),
             mentions,
         })
     }

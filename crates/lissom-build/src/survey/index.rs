@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// The game's paths in one case and one form of accent, as files made on Windows and macOS spell each other freely.
-pub(super) struct Index {
+pub(crate) struct Index {
     by_path: FxHashMap<String, Vec<usize>>,
     by_name: FxHashMap<String, Vec<(String, usize)>>,
 }

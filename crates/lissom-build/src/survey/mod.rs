@@ -12,8 +12,7 @@ use serde::{Serialize, Serializer};
 
 use self::facts::Facts;
 pub(crate) use self::facts::{Content, extension};
-use self::index::Index;
-pub(crate) use self::index::file_name;
+pub(crate) use self::index::{Index, file_name};
 use self::mentions::{Claim, Mention};
 use crate::Progress;
 use crate::error::{At, Result};
@@ -35,6 +34,8 @@ pub(crate) struct Asset {
     pub content: Content,
     /// If it is a sheet: what it says, and which asset each of its pages is.
     pub sheet: Option<(Sheet, Vec<Option<usize>>)>,
+    /// The kind of binary that it can be compiled to.
+    pub compiles_to: Option<String>,
     /// The sheets that have it as a page, each with the page's number.
     pub page_of: Vec<(usize, usize)>,
     /// The path of a file that holds its checksum.
@@ -88,6 +89,7 @@ pub(crate) fn survey(
             executable,
             content: facts.content,
             sheet: facts.sheet.map(|sheet| (sheet, Vec::new())),
+            compiles_to: facts.compiles_to,
             page_of: Vec::new(),
             pinned_by: None,
             linked_from: None,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use lissom_format::compiled::Format;
 use lissom_format::manifest::Manifest;
 
 use super::{Art, Filter, ImageId, Placement, Request, TextureId, Variant};
@@ -59,6 +60,13 @@ impl Assets {
     /// The image with a logical path.
     pub fn image(&self, path: &str) -> Result<ImageId, Error> {
         self.images.get(path).copied().ok_or_else(|| Error::MissingImage(path.to_owned()))
+    }
+
+    /// The file that holds a source's compiled form, as a path from the manifest's folder.
+    pub fn compiled_file<T: Format>(&self, path: &str) -> Result<&str, Error> {
+        let listed = self.manifest.compiled.get(path).filter(|listed| listed.kind == T::KIND);
+        let missing = || Error::MissingCompiled { kind: T::KIND, path: path.to_owned() };
+        Ok(&listed.ok_or_else(missing)?.stored.file)
     }
 
     /// The file to load for a request, if the texture is one of this manifest's.
