@@ -3,5 +3,6 @@
 pub mod astc;
 pub mod compiled;
 pub mod manifest;
+pub mod trace;
 
 pub use manifest::Manifest;
