@@ -3,6 +3,8 @@
 pub mod astc;
 pub mod compiled;
 pub mod manifest;
+#[cfg(feature = "release")]
+pub mod release;
 pub mod trace;
 
 pub use manifest::Manifest;
