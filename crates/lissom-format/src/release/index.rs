@@ -93,9 +93,9 @@ pub enum Packaged {
     No,
     /// At its own path.
     AtPath,
-    /// As `lissom/HASH.EXT`.
+    /// As `lissom-release/HASH.EXT`.
     Plain,
-    /// As raw DEFLATE in `lissom/HASH.dat`, for hosts that do not compress a package.
+    /// As raw DEFLATE in `lissom-release/HASH.dat`, for hosts that do not compress a package.
     Deflated,
 }
 

@@ -21,9 +21,9 @@ pub use self::patch::{Patch, apply_patch, patches};
 /// The version that this crate writes, and the newest that it reads.
 pub const VERSION: u8 = 1;
 /// The folder of the head and of every object.
-pub const FOLDER: &str = "lissom";
+pub const FOLDER: &str = "lissom-release";
 /// Where the head lies. WeChat leaves files with unknown extensions out of a package.
-pub const HEAD_PATH: &str = "lissom/release.bin";
+pub const HEAD_PATH: &str = "lissom-release/head.bin";
 /// The folder of an output that goes into an app or a mini-game's package.
 pub const PACKAGE_FOLDER: &str = "package";
 /// The folder beside it, which goes to the CDN.

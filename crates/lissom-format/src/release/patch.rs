@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Error, Hash, Head, Home, Index, Object, encode};
+use super::{Content, Devices, Error, Hash, Head, Home, Index, Object, encode};
 
 /// The shortest run of old bytes that is looked for.
 const MATCH_BYTES: usize = 16;
@@ -71,7 +71,8 @@ pub fn patches(
         .filter_map(|(path, after)| Some([*before.get(path)?, after]))
         .filter(|[before, after]| before.2.hash != after.2.hash)
         .collect();
-    changed.sort_by_key(|[_, after]| Reverse(after.2.stored_bytes()));
+    // What deflates best is the likeliest to be text.
+    changed.sort_by_key(|[_, (.., new)]| Reverse(new.bytes.saturating_sub(new.stored_bytes())));
     let make = |[before, after]: [(Hash, u64, Content); 2]| {
         let (from, to) = (before.2.hash, after.2.hash);
         let (object, stored) = Object::deflate(&steps(&open(before)?, &open(after)?));
@@ -84,7 +85,7 @@ pub fn patches(
 
 /// Media is left out: a small change to a picture or a sound changes all of its bytes.
 fn compressible(index: &Index) -> impl Iterator<Item = (&str, (Hash, u64, Content))> {
-    index.parcels.iter().flat_map(|parcel| {
+    index.parcels.iter().filter(|parcel| parcel.devices == Devices::All).flat_map(|parcel| {
         parcel.offsets().filter_map(|(offset, file)| match parcel.home {
             Home::Object(object) if file.content.deflated_bytes >= Some(MIN_FILE_BYTES) => {
                 Some((file.path.as_str(), (object, offset, file.content)))
