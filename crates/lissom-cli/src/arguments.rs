@@ -38,6 +38,11 @@ pub enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Serve a web game on loopback, and record which files a playthrough uses
+    #[command(
+        after_help = "Examples:\n  lissom serve game --record trace.txt\n  lissom serve out --throttle 10Mbit/s,150ms"
+    )]
+    Serve(crate::serve::Serve),
 }
 
 /// What every command that runs the pipeline takes.

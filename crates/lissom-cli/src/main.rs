@@ -3,6 +3,7 @@
 mod arguments;
 mod bar;
 mod check;
+mod serve;
 mod summary;
 
 use std::fs::File;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         Command::Atlas(arguments) => arguments.request().and_then(|request| run(&request)),
         Command::Check(arguments) => check::run(&arguments),
         Command::Init { folder } => init(&folder),
+        Command::Serve(arguments) => serve::run(arguments),
     };
     finished.map_or_else(
         |error| {

@@ -1,7 +1,5 @@
 //! Reads a trace as it was recorded, or as someone typed, pasted and saved it.
 
-use std::collections::HashSet;
-
 use percent_encoding::percent_decode_str;
 
 use super::{Trace, Use, VERSION};
@@ -26,7 +24,8 @@ pub enum Error {
 }
 
 impl Trace {
-    /// Reads a file in UTF-8, or in UTF-16 with its byte order mark.
+    /// Reads a file in UTF-8, or in UTF-16 with its byte order mark. Each heading in it starts
+    /// another playthrough, and they are [merged](Self::merge).
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         for (start, kind) in [("{\\rtf", "rich text"), ("{\"", "JSON"), ("<!", "a web page")] {
@@ -34,12 +33,13 @@ impl Trace {
                 return Err(Error::NotAList(kind));
             }
         }
-        let (mut uses, mut seen, mut is_escaped) = (Vec::new(), HashSet::new(), false);
+        let (mut earlier, mut uses, mut is_escaped) = (Vec::new(), Vec::new(), false);
         for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             // Joined files have a mark in the middle, and DOS ends one with a character.
             let line = line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
             if let Some(Ok(version)) = line.strip_prefix("# lissom trace ").map(str::parse) {
                 is_escaped = true;
+                earlier.push(Self { uses: std::mem::take(&mut uses) });
                 if version > VERSION {
                     return Err(Error::TooNew(version));
                 }
@@ -61,11 +61,12 @@ impl Trace {
             if is_escaped {
                 path = percent_decode_str(&path).decode_utf8_lossy().into_owned();
             }
-            if !path.is_empty() && seen.insert(path.clone()) {
+            if !path.is_empty() {
                 uses.push(Use { path, at_ms });
             }
         }
-        Ok(Self { uses })
+        earlier.push(Self { uses });
+        Ok(Self::merge(&earlier))
     }
 }
 

@@ -1,0 +1,7 @@
+//! Lissom on the network: a local server that records, and releases in folders and S3.
+
+mod error;
+pub mod media;
+pub mod serve;
+
+pub use error::{Error, Result};

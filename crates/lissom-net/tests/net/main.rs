@@ -1,0 +1,4 @@
+//! The server and publishing, against real sockets on loopback.
+
+mod desk;
+mod serve;
