@@ -71,6 +71,10 @@ fn say(line: &str) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }
 
+fn warn(warning: &str) {
+    eprintln!("{} {}", style("warning:").for_stderr().yellow().bold(), printable(warning));
+}
+
 /// Keeps control characters in file names from acting on the terminal.
 fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use lissom_format::release::{CDN_FOLDER, HEAD_PATH};
 use lissom_net::serve::{Options, Protocol, Server, Throttle};
 
-use crate::{printable, say};
+use crate::{printable, say, warn};
 
 #[derive(Args)]
 pub struct Serve {
@@ -51,6 +52,12 @@ pub fn run(serve: Serve) -> anyhow::Result<()> {
     say(&printable(&format!("Serving {} at {}", serve.folder.display(), server.url())));
     if let Some(trace) = &serve.record {
         say(&printable(&format!("Recording to {}. Play in a private window.", trace.display())));
+        let split = [serve.folder.clone(), serve.folder.join(CDN_FOLDER)];
+        if split.iter().any(|folder| folder.join(HEAD_PATH).is_file()) {
+            warn(
+                "this output is split, and a server cannot see into packs. Record a build made without --trace, or have the loader record.",
+            );
+        }
     }
     say("Stop with Ctrl-C.");
 

@@ -4,15 +4,13 @@ use console::style;
 use lissom_build::Built;
 use lissom_build::report::Totals;
 
-use crate::{printable, say, size};
+use crate::{printable, say, size, warn};
 
 /// The report has the rest.
 const MAX_LISTED: usize = 50;
 
 pub fn print(Built { out, report_folder, report }: &Built) {
-    for warning in listed(report.warnings.iter().cloned()) {
-        eprintln!("{} {warning}", style("warning:").for_stderr().yellow().bold());
-    }
+    listed(report.warnings.iter().cloned()).for_each(|warning| warn(&warning));
     listed(report.left_out.iter().map(|file| format!("Left out {}: {}", file.path, file.reason)))
         .for_each(|line| say(&line));
     listed(report.notes.iter().cloned()).for_each(|note| say(&note));

@@ -3,5 +3,6 @@
 mod error;
 pub mod media;
 pub mod serve;
+mod tls;
 
 pub use error::{Error, Result};

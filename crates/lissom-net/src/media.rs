@@ -1,5 +1,7 @@
 //! What a browser is told of a file, by the local server and by a bucket alike.
 
+use lissom_format::release;
+
 /// Lets any cache keep a file for a year without asking again.
 pub const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 /// Makes every cache ask whether a file has changed.
@@ -73,7 +75,7 @@ fn content_type(path: &str) -> &'static str {
 pub fn is_hashed(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let stem = name.split('.').next().unwrap_or(name);
-    path.rsplit('/').nth(1) == Some("files")
+    matches!(path.rsplit('/').nth(1), Some("files" | release::FOLDER))
         && stem.len() == 32
         && stem.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }

@@ -17,7 +17,7 @@ use hyper_util::server::conn::auto;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::{ServerConfig, crypto};
+use tokio_rustls::rustls::ServerConfig;
 use tokio_util::io::ReaderStream;
 
 use super::link::BUFFER_BYTES;
@@ -34,7 +34,7 @@ pub(super) fn tls(protocol: Protocol) -> Option<TlsAcceptor> {
     };
     let made = rcgen::generate_simple_self_signed(["localhost".into(), "127.0.0.1".into()])
         .expect("valid names");
-    let mut config = ServerConfig::builder_with_provider(crypto::ring::default_provider().into())
+    let mut config = ServerConfig::builder_with_provider(crate::tls::provider().into())
         .with_safe_default_protocol_versions()
         .expect("ring has the default versions")
         .with_no_client_auth()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use lissom_format::manifest::{FILE_NAME, Manifest};
+use lissom_format::release;
 
 use super::site::Site;
 
@@ -17,6 +18,10 @@ pub(super) struct Names(HashMap<String, (String, Contents)>);
 impl Names {
     /// What a request for `path` uses, by the nearest manifest above it.
     pub fn of(&mut self, site: &Site, path: &str) -> Vec<String> {
+        // A pack is fetched ahead of need. Only the loader knows which of its files are used.
+        if path.rsplit('/').nth(1) == Some(release::FOLDER) {
+            return Vec::new();
+        }
         for cut in path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]) {
             let (folder, inner) = path.split_at(cut);
             let Some(mut opened) = site.file(&format!("{folder}{FILE_NAME}")) else { continue };

@@ -136,10 +136,11 @@ fn packed(
         let sibling = site.file(&format!("{path}{extension}")).filter(is_fresh)?;
         Some((coding, Content::File(sibling.file, sibling.len)))
     };
-    CODINGS.into_iter().filter(|(coding, _)| accepts(coding)).find_map(sibling).or_else(|| {
-        let is_due = accepts("gzip") && site.media(path).may_shrink();
-        Some(("gzip", Content::Bytes(is_due.then(|| site.gzipped(path))??)))
-    })
+    CODINGS
+        .into_iter()
+        .filter(|(coding, _)| accepts(coding))
+        .find_map(sibling)
+        .or_else(|| Some(("gzip", Content::Bytes(accepts("gzip").then(|| site.gzipped(path))??))))
 }
 
 fn is_local(address: &[u8]) -> bool {

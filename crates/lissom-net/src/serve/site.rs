@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
+use lissom_format::release::{self, CDN_FOLDER, HEAD_PATH, PACKAGE_FOLDER};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rayon::prelude::*;
 
@@ -22,6 +23,8 @@ const ESCAPED: &AsciiSet =
 
 pub(super) struct Site {
     root: PathBuf,
+    /// Where a path is looked for. A split's CDN and package appear as one folder.
+    layers: Vec<PathBuf>,
     prefix: Vec<String>,
     pub compress: bool,
     /// By path: the version that was tried, and the result if it was worth having.
@@ -61,7 +64,12 @@ impl Site {
             refuse!("{} is a file. Name the folder that holds it.", options.folder.display());
         }
         let prefix = parts(&options.prefix).filter(|part| *part != ".").map(String::from).collect();
-        Ok(Self { root, prefix, compress: options.compress, gzipped: Mutex::default() })
+        let layers = if root.join(CDN_FOLDER).join(HEAD_PATH).is_file() {
+            vec![root.join(CDN_FOLDER), root.join(PACKAGE_FOLDER), root.clone()]
+        } else {
+            vec![root.clone()]
+        };
+        Ok(Self { root, layers, prefix, compress: options.compress, gzipped: Mutex::default() })
     }
 
     /// The URL path of one of the site's folders.
@@ -94,7 +102,8 @@ impl Site {
     fn inside(&self, path: &str) -> Option<PathBuf> {
         let is_plain =
             Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        let real = is_plain.then(|| dunce::canonicalize(self.root.join(path)).ok())??;
+        let mut found = self.layers.iter().map(|layer| dunce::canonicalize(layer.join(path)));
+        let real = is_plain.then(|| found.find_map(Result::ok))??;
         real.starts_with(&self.root).then_some(real)
     }
 
@@ -109,8 +118,11 @@ impl Site {
         Media::of(path, |other| self.inside(other).is_some())
     }
 
-    /// The file in gzip, if that saves a twentieth.
+    /// The file in gzip, if that saves a twentieth. A release's objects are deflated inside.
     pub fn gzipped(&self, path: &str) -> Option<Bytes> {
+        if !self.media(path).may_shrink() || path.rsplit('/').nth(1) == Some(release::FOLDER) {
+            return None;
+        }
         let opened = self.file(path).filter(|opened| GZIPPED_BYTES.contains(&opened.len))?;
         let (version, len) = (opened.version(), opened.len);
         let cache = || self.gzipped.lock().expect("no panic under the lock");
@@ -131,7 +143,7 @@ impl Site {
         entries.par_bridge().for_each(|entry| {
             let relative = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
             let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            if self.compress && self.media(&path).may_shrink() {
+            if self.compress {
                 self.gzipped(&path);
             }
         });

@@ -156,8 +156,9 @@ fn both_protocols_carry_a_large_file_through_a_throttle() {
     let (desk, options) = game();
     let bytes: Vec<u8> = (0..300_000_u32).map(|at| (at % 251) as u8).collect();
     desk.write("game/large.png", &bytes);
+    #[allow(deprecated, reason = "as in the crate")]
     let _ = tokio_rustls::rustls::crypto::ring::default_provider().install_default();
-    for protocol in [Protocol::Http1, Protocol::Http1Tls, Protocol::Http2] {
+    for protocol in [Protocol::Http2, Protocol::Http1Tls, Protocol::Http1] {
         let throttle = Some("50Mbit/s,5ms".parse().unwrap());
         let server = Server::start(Options { protocol, throttle, ..options.clone() }).unwrap();
         let got = tokio::runtime::Runtime::new().unwrap().block_on(async {
