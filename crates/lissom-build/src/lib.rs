@@ -34,6 +34,7 @@ pub mod settings;
 pub mod shape;
 pub mod sheet;
 mod simd;
+pub mod split;
 mod store;
 mod survey;
 mod target;

@@ -9,6 +9,7 @@ use crate::folders::Folders;
 use crate::report::{self, Report};
 use crate::scan::{Listing, scan};
 use crate::settings::{Flavour, Settings};
+use crate::split::{self, Shipment};
 use crate::store::{Cache, DEFAULT_CACHE_BYTES, Output, OutputFile};
 use crate::survey::survey;
 use crate::workshop::Workshop;
@@ -53,6 +54,8 @@ pub struct Request {
     pub jobs: Option<NonZeroUsize>,
     /// Whether a warning fails the build.
     pub strict: bool,
+    /// How to split a game into a first package and the rest, if at all.
+    pub split: Option<split::Options>,
 }
 
 /// One output of a finished build.
@@ -80,6 +83,7 @@ impl Request {
             cache_bytes: DEFAULT_CACHE_BYTES,
             jobs: None,
             strict: false,
+            split: None,
         }
     }
 
@@ -135,6 +139,7 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
         assets: &assets,
         settings: &request.settings,
         workshop: Workshop { pool: &pool, cache: &cache, progress },
+        split: request.split.as_ref().filter(|_| matches!(request.goal, Goal::Game { .. })),
     };
     let make = |(&flavour, name): (&Flavour, &String)| {
         let mut edition = match request.goal {
@@ -143,6 +148,10 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
             }
             _ => materials.edition(&request.goal, flavour),
         }?;
+        if materials.split.is_some() && !edition.delivered {
+            let shipment = Shipment::of(&edition, flavour.target)?;
+            split::split(&mut edition, shipment, &materials)?;
+        }
         let report = &mut edition.report;
         (report.game, report.target) =
             (folders.game.file_name().unwrap_or_default().display().to_string(), name.clone());

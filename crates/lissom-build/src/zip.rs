@@ -8,6 +8,14 @@ pub(crate) fn zipped_len(bytes: &[u8]) -> u64 {
 }
 
 pub(crate) fn deflated_len(bytes: &[u8], level: i32) -> u64 {
+    deflate(bytes, level).len().min(bytes.len()) as u64
+}
+
+/// Raw DEFLATE, at a level from 0 to 12.
+pub(crate) fn deflate(bytes: &[u8], level: i32) -> Vec<u8> {
     let mut compressor = Compressor::new(CompressionLvl::new(level).expect("a level from 0 to 12"));
-    compressor.deflate_compress(bytes, &mut vec![0; bytes.len()]).unwrap_or(bytes.len()) as u64
+    let mut deflated = vec![0; compressor.deflate_compress_bound(bytes.len())];
+    let len = compressor.deflate_compress(bytes, &mut deflated).expect("room for the bound");
+    deflated.truncate(len);
+    deflated
 }

@@ -8,7 +8,7 @@ use clap::{Args, Parser, ValueEnum};
 use lissom_build::astc::{Block, Container, Preset};
 use lissom_build::atlas::export::Format;
 use lissom_build::settings::{self, Quality, Scale, Settings};
-use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target};
+use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target, split};
 
 /// Makes games small to download and light to run.
 #[derive(Parser)]
@@ -16,7 +16,7 @@ use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target};
 pub enum Command {
     /// Give every file of a game its smallest form that passes the quality floor
     #[command(
-        after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB"
+        after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB\n  lissom build game -o out --target minigame --trace trace.txt --first-package 4MB"
     )]
     Build(Build),
     /// Write each image as ASTC, in the largest blocks that pass
@@ -90,6 +90,22 @@ pub struct Build {
     /// The most that one device may download. Lowers the floor, then scales, until it fits
     #[arg(long, value_name = "SIZE")]
     budget: Option<ByteSize>,
+    /// What a playthrough uses, in order: splits the game. Give it again for each further trace
+    #[arg(long, value_name = "FILE")]
+    trace: Vec<PathBuf>,
+    /// The most that the first package may hold, as its host counts [default: 4MB]
+    #[arg(long, value_name = "SIZE")]
+    first_package: Option<ByteSize>,
+    /// The Mbit/s that the report predicts stalls for [default: 10]
+    #[arg(long, value_name = "MBIT", requires = "trace", value_parser = bytes_per_second)]
+    bandwidth: Option<u64>,
+}
+
+fn bytes_per_second(mbit: &str) -> Result<u64, &'static str> {
+    let mbit = mbit.to_lowercase();
+    let number = mbit.trim_end_matches("/s").trim_end_matches("mbit").trim_end_matches("mbps");
+    let rate = number.trim().parse().ok().filter(|rate| (0.01..=100_000.0).contains(rate));
+    rate.map(|rate: f64| (rate * 125_000.0) as u64).ok_or("give Mbit/s, such as 2.5")
 }
 
 #[derive(Args)]
@@ -196,16 +212,24 @@ impl Common {
             cache_bytes: self.cache_size.map_or(DEFAULT_CACHE_BYTES, |size| size.0),
             jobs: self.jobs,
             strict: self.strict,
+            split: None,
         })
     }
 }
 
 impl Build {
     pub fn request(self) -> anyhow::Result<Request> {
-        self.common.request(Goal::Game {
+        let mut request = self.common.request(Goal::Game {
             targets: self.target,
             budget_bytes: self.budget.map(|size| size.0),
-        })
+        })?;
+        if !self.trace.is_empty() || self.first_package.is_some() {
+            let split = request.split.insert(split::Options::load(&self.trace)?);
+            split.first_package_bytes =
+                self.first_package.map_or(split.first_package_bytes, |size| size.0);
+            split.bytes_per_second = self.bandwidth.unwrap_or(split.bytes_per_second);
+        }
+        Ok(request)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use console::style;
 use lissom_build::Built;
-use lissom_build::report::Totals;
+use lissom_build::report::{Delivery, Forecast, Totals};
 
 use crate::{printable, say, size, warn};
 
@@ -40,6 +40,7 @@ pub fn print(Built { out, report_folder, report }: &Built) {
     let near = |path: &std::path::Path| {
         path.strip_prefix(&here).unwrap_or(path).components().as_path().display().to_string()
     };
+    let delivery = report.delivery.as_ref();
     let lines = [
         ("Lowest score", lowest.map(|(score, source)| format!("{score:.1}, {source}"))),
         (
@@ -52,11 +53,30 @@ pub fn print(Built { out, report_folder, report }: &Built) {
                 .then(|| format!("{}, from {}", size(gpu_after), size(gpu_before))),
         ),
         ("Atlas pages", (!report.pages.is_empty()).then(|| report.pages.len().to_string())),
+        ("First package", delivery.map(first_package)),
+        ("Then", delivery.map(remainder)),
+        ("Stalls", delivery.and_then(|delivery| delivery.forecasts.first()).map(stalls)),
         ("Output", Some(near(out))),
         ("Report", Some(near(&report_folder.join("index.html")))),
     ];
     for (label, value) in lines {
         value.inspect(|value| say(&format!("{label:14}{}", printable(value))));
+    }
+}
+
+fn first_package(Delivery { first_package_bytes, limit_bytes, counted, .. }: &Delivery) -> String {
+    format!("{} of {}, {counted}", size(*first_package_bytes), size(*limit_bytes))
+}
+
+fn remainder(Delivery { priority, background, .. }: &Delivery) -> String {
+    format!("{} in trace order, {} in the background", size(priority.bytes), size(background.bytes))
+}
+
+fn stalls(Forecast { bytes_per_second, stalled_ms, stalls }: &Forecast) -> String {
+    let (seconds, mbit) = (*stalled_ms as f64 / 1000.0, *bytes_per_second as f64 / 125_000.0);
+    match stalls.len() {
+        0 => format!("none at {mbit} Mbit/s"),
+        count => format!("{count}, taking {seconds:.1} s in all at {mbit} Mbit/s"),
     }
 }
 

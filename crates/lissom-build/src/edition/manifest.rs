@@ -19,7 +19,7 @@ use crate::store::Cache;
 use crate::survey::Asset;
 use crate::workshop::Workshop;
 
-pub(super) const HASHED_FOLDER: &str = "files";
+pub(crate) const HASHED_FOLDER: &str = "files";
 
 pub(super) struct Assembly {
     edition: Edition,

@@ -17,7 +17,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::manifest::HASHED_FOLDER;
 use self::outcome::Outcome;
+pub(crate) use self::targeted::is_code;
 use crate::error::{Error, Result};
 use crate::report::{AstcReport, FileReport, Kind, Report};
 use crate::scan::logical_path;
@@ -34,12 +36,15 @@ pub(crate) struct Materials<'a> {
     pub assets: &'a [Asset],
     pub settings: &'a Settings,
     pub workshop: Workshop<'a>,
+    pub split: Option<&'a crate::split::Options>,
 }
 
 #[derive(Default)]
 pub(crate) struct Edition {
     pub files: Vec<OutputFile>,
     pub report: Report,
+    /// Whether it has been divided for delivery already.
+    pub delivered: bool,
     /// For each output path, its file and the source that it came from.
     placed: FxHashMap<PathBuf, (usize, String)>,
     /// The first path with each content.

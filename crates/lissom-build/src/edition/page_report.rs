@@ -81,6 +81,7 @@ impl Edition {
             bytes: plain.blob.len,
             block: astc.image.as_ref().and_then(|image| Some(image.blocks?.0)),
             preview: None,
+            picture: None,
         });
     }
 }

@@ -64,16 +64,21 @@ pub(super) fn make(
 
 /// Whether something other than the game's loader asks for the file by its path.
 pub(super) fn keeps_path((asset, treatment): File) -> bool {
+    treatment.keep_path
+        || asset.linked_from.is_some()
+        || asset.pinned_by.is_some()
+        || is_code(&asset.path)
+}
+
+/// Whether a path is that of a page, a script or a host's own file.
+pub(crate) fn is_code(path: &str) -> bool {
     const CODE: [&str; 10] =
         ["html", "htm", "js", "mjs", "cjs", "css", "wasm", "map", "webmanifest", "ico"];
     const HOST_FILES: [&str; 5] =
         ["game.json", "project.config.json", "cname", ".nojekyll", "_headers"];
-    treatment.keep_path
-        || asset.linked_from.is_some()
-        || asset.pinned_by.is_some()
-        || CODE.contains(&extension(&asset.path).as_str())
-        || asset.path.ends_with(".wasm.br")
-        || HOST_FILES.contains(&file_name(&asset.path).to_lowercase().as_str())
+    CODE.contains(&extension(path).as_str())
+        || path.ends_with(".wasm.br")
+        || HOST_FILES.contains(&file_name(path).to_lowercase().as_str())
 }
 
 /// The plans for a file and for its ASTC.

@@ -1,5 +1,6 @@
 //! What a build did to each file. `docs/report.md` describes `report.json`.
 
+mod delivery;
 mod growth;
 mod page;
 mod pictures;
@@ -9,6 +10,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::delivery::{Delivery, Forecast, Stall, TierTotals, Use};
 pub use self::growth::Growth;
 pub(crate) use self::write::{check_folder, retire, write};
 use crate::astc::Block;
@@ -54,6 +56,9 @@ pub struct Report {
     pub notes: Vec<String>,
     /// Images that would lose nothing by scaling.
     pub suggestions: Vec<Suggestion>,
+    /// How the output was split, if it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<Delivery>,
 }
 
 /// The sums over some files. An output that several sources share counts once.
@@ -181,6 +186,9 @@ pub struct PageReport {
     pub block: Option<Block>,
     /// Where the report's page finds it.
     pub preview: Option<String>,
+    /// Its bytes, if a split has left no file to link to.
+    #[serde(skip)]
+    pub(crate) picture: Option<Blob>,
 }
 
 /// Two URLs, from the report's folder.

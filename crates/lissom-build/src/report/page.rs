@@ -11,6 +11,7 @@ macro_rules! scripts {
 
 /// The scripts share one scope, and `main` runs last.
 const SCRIPT: &str = scripts!(
+    "delivery",
     "dom",
     "duplicates",
     "files",

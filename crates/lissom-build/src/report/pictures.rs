@@ -19,18 +19,24 @@ const MAX_COPIES: usize = 100;
 const MAX_COPIED_BYTES: u64 = 20_000_000;
 
 pub(super) fn attach(report: &mut Report, folder: &Path, game: &Path, out: &Path) -> Result<()> {
+    // A split moves most outputs into packs.
+    let is_split = report.delivery.is_some();
+    let is_there = |output: &str| !is_split || out.join(output).is_file();
     let [game, out] = [game, out]
         .map(|to| url(&pathdiff::diff_paths(to, folder).unwrap_or_else(|| to.to_owned())));
     let link = |base: &str, path: &str| format!("{base}/{}", url(Path::new(path)));
+    let (mut copies, mut copied_bytes) =
+        (Copies { folder: &folder.join(FOLDER), names: FxHashSet::default() }, 0);
     for page in &mut report.pages {
-        page.preview = Some(link(&out, &page.output));
+        page.preview = Some(match page.picture.take() {
+            Some(picture) => copies.add(&picture, false)?,
+            None => link(&out, &page.output),
+        });
     }
 
     let mut files: Vec<_> =
         report.files.iter_mut().filter(|file| file.pictures.is_some()).collect();
     files.sort_by(|a, b| a.score.unwrap_or(100.0).total_cmp(&b.score.unwrap_or(100.0)));
-    let (mut copies, mut copied_bytes) =
-        (Copies { folder: &folder.join(FOLDER), names: FxHashSet::default() }, 0);
     for (rank, file) in files.into_iter().enumerate() {
         let [before, after] = file.pictures.take().expect("filtered above");
         let is_copied =
@@ -42,7 +48,7 @@ pub(super) fn attach(report: &mut Report, folder: &Path, game: &Path, out: &Path
                 after: copies.add(&after, is_astc(file))?,
             })
         } else {
-            (!is_astc(file)).then(|| Preview {
+            (!is_astc(file) && is_there(&file.output)).then(|| Preview {
                 before: link(&game, &file.source),
                 after: link(&out, &file.output),
             })

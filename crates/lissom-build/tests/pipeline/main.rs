@@ -15,4 +15,5 @@ mod referee;
 mod reported_faults;
 mod settings;
 mod shapes;
+mod split;
 mod targets;

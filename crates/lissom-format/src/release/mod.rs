@@ -28,6 +28,10 @@ pub const HEAD_PATH: &str = "lissom-release/head.bin";
 pub const PACKAGE_FOLDER: &str = "package";
 /// The folder beside it, which goes to the CDN.
 pub const CDN_FOLDER: &str = "cdn";
+/// Ends the path of an image's ASTC texture, after the image's own.
+pub const ASTC_SUFFIX: &str = ".astc";
+/// The folder that atlas pages' paths are in.
+pub const ATLAS_FOLDER: &str = "lissom-atlas";
 /// The longest file that a release may hold. The loader has a file in memory whole.
 pub const MAX_FILE_BYTES: u32 = 1 << 30;
 

@@ -26,6 +26,7 @@ function showReport(report) {
 
   const hasFiles = report.files.length > 0;
   const sections = [
+    deliverySection(report, actions),
     hasFiles && treemapSection(report, actions),
     qualitySection(queue, actions),
     hasFiles && table.element,

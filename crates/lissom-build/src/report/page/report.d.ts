@@ -55,6 +55,23 @@ interface Suggestion {
   score: number;
 }
 
+interface Forecast {
+  bytes_per_second: number;
+  stalled_ms: number;
+  stalls: { at_ms: number; ms: number; path: string }[];
+}
+
+interface Delivery {
+  first_package_bytes: number;
+  limit_bytes: number;
+  counted: string;
+  priority: { files: number; bytes: number };
+  background: { files: number; bytes: number };
+  timeline: { path: string; at_ms: number; bytes: number; tier: "required" | "priority" }[];
+  /** The first is for the bandwidth that was asked for. */
+  forecasts: Forecast[];
+}
+
 interface BuildReport {
   version: 1;
   game: string;
@@ -68,4 +85,5 @@ interface BuildReport {
   warnings?: string[] | null;
   notes?: string[] | null;
   suggestions?: Suggestion[] | null;
+  delivery?: Delivery | null;
 }
