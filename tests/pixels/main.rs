@@ -3,6 +3,7 @@
 mod builds;
 mod reference;
 mod scenes;
+mod screens;
 
 use lissom::{Device, LayerId, LayerOptions, Scene};
 use lissom_host::headless::Headless;

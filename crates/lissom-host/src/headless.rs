@@ -57,8 +57,13 @@ impl Headless {
 
     /// Draws a frame and returns its pixels, row by row from the top.
     pub fn draw(&mut self, scene: &mut Scene) -> Result<Vec<Rgba>, Error> {
+        self.replay(&scene.draw())
+    }
+
+    /// Replays a list, and returns the pixels that are then on screen.
+    pub fn replay(&mut self, list: &lissom::draw::DrawList) -> Result<Vec<Rgba>, Error> {
         let renderer = self.renderer()?;
-        renderer.draw(&scene.draw())?;
+        renderer.draw(list)?;
         // SAFETY: the context is current.
         match unsafe { glow::HasContext::get_error(renderer.context()) } {
             glow::NO_ERROR => Ok(renderer.read_pixels()),

@@ -3,7 +3,7 @@
 #![expect(unsafe_code, reason = "making a GL context is unsafe")]
 
 use std::num::NonZeroU32;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glutin::config::{Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
@@ -15,8 +15,8 @@ use lissom::Scene;
 pub use winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes, WindowId};
 
@@ -25,6 +25,8 @@ use crate::gl::Renderer;
 
 /// After a pause, the game goes on from where it was.
 const LONGEST_STEP_S: f64 = 0.1;
+/// How soon a game that does not sleep is updated again after a frame that drew nothing.
+const IDLE_STEP_S: f64 = 1.0 / 60.0;
 
 /// What the loop calls.
 pub trait Game {
@@ -34,6 +36,12 @@ pub trait Game {
     /// Takes input. Positions are in device pixels: divide by the camera's pixel ratio.
     fn event(&mut self, _scene: &mut Scene, _event: &WindowEvent) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// Whether `update` can wait, after a frame in which nothing changed, until there is input or
+    /// the scene has something to play. Such a frame is never drawn, whatever this says.
+    fn may_sleep(&self) -> bool {
+        false
     }
 }
 
@@ -66,6 +74,10 @@ struct Running<G> {
     config: Config,
     window: Window,
     last_frame: Instant,
+    /// Whether the loop has asked for the next frame itself. The system asks if pixels were lost.
+    asked: bool,
+    /// Whether it sleeps, in which case the scene's clock must not lose the time.
+    is_asleep: bool,
 }
 
 struct Gpu {
@@ -116,14 +128,16 @@ impl<G: Game> Running<G> {
         let mut scene = Scene::new(gpu.renderer.device());
         fit(&mut scene, &window)?;
         let game = start(&mut scene)?;
-        Ok(Self { game, scene, gpu: Some(gpu), config, window, last_frame: Instant::now() })
+        let (gpu, last_frame) = (Some(gpu), Instant::now());
+        Ok(Self { game, scene, gpu, config, window, last_frame, asked: false, is_asleep: false })
     }
 
     /// Returns whether to keep running.
-    fn handle(&mut self, event: &WindowEvent) -> Result<bool, Error> {
+    fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<bool, Error> {
+        self.wake(event)?;
         match event {
             WindowEvent::CloseRequested => return Ok(false),
-            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::RedrawRequested => return self.frame(events),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
                 if let Some(gpu) = &self.gpu {
                     self.window.resize_surface(&gpu.surface, &gpu.context);
@@ -135,13 +149,38 @@ impl<G: Game> Running<G> {
         self.game.event(&mut self.scene, event).map(|()| true)
     }
 
-    fn frame(&mut self) -> Result<bool, Error> {
+    fn ask_for_frame(&mut self) {
+        self.asked = true;
+        self.window.request_redraw();
+    }
+
+    fn wake(&mut self, event: &WindowEvent) -> Result<(), Error> {
+        if std::mem::take(&mut self.is_asleep) {
+            let last = std::mem::replace(&mut self.last_frame, Instant::now());
+            self.scene.advance((self.last_frame - last).as_secs_f64())?;
+            if *event != WindowEvent::RedrawRequested {
+                self.ask_for_frame();
+            }
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self, events: &ActiveEventLoop) -> Result<bool, Error> {
         let last = std::mem::replace(&mut self.last_frame, Instant::now());
         let seconds = (self.last_frame - last).as_secs_f64().min(LONGEST_STEP_S);
         self.scene.advance(seconds)?;
         let goes_on = self.game.update(&mut self.scene, seconds as f32)?;
         let mut gpu = self.gpu.take().map_or_else(|| Gpu::new(&self.window, &self.config), Ok)?;
-        gpu.renderer.draw(&self.scene.draw())?;
+        let asked = std::mem::take(&mut self.asked);
+        let list = if asked { self.scene.draw_changes() } else { self.scene.draw() };
+        gpu.renderer.draw(&list)?;
+        if list.passes.is_empty() {
+            (self.gpu, self.is_asleep) = (Some(gpu), self.game.may_sleep());
+            let rest_s = if self.is_asleep { self.scene.rest_s() } else { 0.0 };
+            let rest = Duration::try_from_secs_f64(rest_s.max(IDLE_STEP_S));
+            events.set_control_flow(rest.map_or(ControlFlow::Wait, ControlFlow::wait_duration));
+            return Ok(goes_on);
+        }
         match gpu.surface.swap_buffers(&gpu.context) {
             Ok(()) => self.gpu = Some(gpu),
             Err(error) if error.error_kind() == glutin::error::ErrorKind::ContextLost => {
@@ -149,7 +188,7 @@ impl<G: Game> Running<G> {
             }
             Err(error) => return Err(Error::gpu(error)),
         }
-        self.window.request_redraw();
+        self.ask_for_frame();
         Ok(goes_on)
     }
 }
@@ -173,9 +212,16 @@ impl<G: Game, Start: FnOnce(&mut Scene) -> Result<G, Error>> ApplicationHandler 
         }
     }
 
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        if let (Some(running), StartCause::ResumeTimeReached { .. }) = (&mut self.running, cause) {
+            events.set_control_flow(ControlFlow::Wait);
+            running.ask_for_frame();
+        }
+    }
+
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
-        let goes_on = running.handle(&event);
+        let goes_on = running.handle(events, &event);
         if !matches!(goes_on, Ok(true)) {
             (self.outcome, self.running) = (goes_on.map(drop), None);
             events.exit();

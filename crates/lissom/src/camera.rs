@@ -85,6 +85,10 @@ impl Camera {
         (self.screen_size * self.pixel_ratio + 0.5).to_array().map(|side| (side as u32).max(1))
     }
 
+    pub(crate) fn pixels(&self) -> Vec2 {
+        crate::art::to_vec2(self.size_px())
+    }
+
     /// The part of the world that is on screen.
     pub fn view(&self) -> Rect {
         Rect::new(self.position, self.screen_size / self.zoom)

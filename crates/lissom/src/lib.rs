@@ -37,8 +37,8 @@ pub use error::Error;
 pub use geometry::Rect;
 pub use glam::{self, Vec2};
 pub use scene::{
-    Blend, Content, Fade, FadeKind, Group, GroupId, LayerId, LayerOptions, Mesh, Order, Scene,
-    Space, Sprite, SpriteId,
+    Backdrop, Blend, Blur, Content, Fade, FadeKind, Group, GroupId, LayerId, LayerOptions, Mesh,
+    Order, Scene, Space, Sprite, SpriteId,
 };
 pub use slotmap::{Key, KeyData};
 

@@ -4,12 +4,15 @@
 
 mod program;
 mod streams;
+mod targets;
 mod textures;
 
 pub use glow;
 use glow::{Context, HasContext};
 use lissom::Device;
-use lissom::draw::{DrawList, MAX_UNITS, Pass};
+use lissom::art::TextureId;
+use lissom::draw::{Batch, DrawList, MAX_UNITS, Pass, Work};
+use program::Program;
 
 use crate::Error;
 
@@ -23,7 +26,11 @@ const ASTC_EXTENSIONS: [&str; 2] =
 pub struct Renderer {
     gl: Context,
     device: Device,
-    program: program::Program,
+    sprites: Program,
+    /// Compiled when it is first needed.
+    blur: Option<Program>,
+    in_use: Option<glow::Program>,
+    framebuffer: Option<glow::Framebuffer>,
     streams: streams::Streams,
     textures: textures::Textures,
     size_px: [u32; 2],
@@ -54,7 +61,10 @@ impl Renderer {
             }
         };
         Ok(Self {
-            program: program::Program::new(&gl, device.texture_units)?,
+            sprites: Program::for_sprites(&gl, device.texture_units)?,
+            blur: None,
+            in_use: None,
+            framebuffer: None,
             streams: streams::Streams::new(&gl)?,
             textures: textures::Textures::new(&gl, device.texture_units)?,
             size_px: [0; 2],
@@ -76,20 +86,53 @@ impl Renderer {
         self.streams.upload(&self.gl, list.instances);
         for pass in list.passes {
             self.begin(pass);
-            for batch in &list.batches[pass.batches.clone()] {
-                self.textures.bind(&self.gl, batch.textures());
-                self.streams.select(&self.gl, batch);
-                // SAFETY: the context is current, and every array that a batch uses reaches its end.
-                unsafe {
-                    self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.count as i32)
-                };
+            match pass.work {
+                Work::Batches => self.draw_batches(pass, &list.batches[pass.batches.clone()]),
+                Work::Blur { source, offset_px } => self.blur(pass, source, offset_px)?,
             }
         }
+        self.bind(None);
         Ok(())
     }
 
+    fn draw_batches(&mut self, pass: &Pass, batches: &[Batch]) {
+        self.sprites.select(&self.gl, &mut self.in_use, &program::sprite_uniforms(pass));
+        for batch in batches {
+            self.textures.bind(&self.gl, batch.textures());
+            self.streams.select(&self.gl, batch);
+            self.draw_quads(batch.count);
+        }
+    }
+
+    fn blur(&mut self, pass: &Pass, source: TextureId, offset_px: f32) -> Result<(), Error> {
+        let program = match &mut self.blur {
+            Some(program) => program,
+            none => none.insert(Program::for_blurring(&self.gl)?),
+        };
+        let [x, y] = pass.size_px.map(|side| offset_px / side as f32);
+        program.select(&self.gl, &mut self.in_use, &[[x, y, x, -y]]);
+        self.textures.bind(&self.gl, &[source]);
+        self.draw_quads(1);
+        Ok(())
+    }
+
+    fn draw_quads(&self, count: u32) {
+        // SAFETY: the context is current, and every array that a batch uses reaches its end.
+        unsafe { self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32) };
+    }
+
+    fn bind(&mut self, framebuffer: Option<glow::Framebuffer>) {
+        if std::mem::replace(&mut self.framebuffer, framebuffer) != framebuffer {
+            // SAFETY: the context is current.
+            unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer) };
+        }
+    }
+
     fn begin(&mut self, pass: &Pass) {
-        self.program.set_pass(&self.gl, pass);
+        let target = pass.target.and_then(|target| self.textures.framebuffer(&self.gl, target));
+        let depth = target.and_then(|target| target.depth).map_or(0, |_| glow::DEPTH_BUFFER_BIT);
+        let framebuffer = target.map(|target| target.name);
+        self.bind(framebuffer);
         // SAFETY: the context is current.
         unsafe {
             if std::mem::replace(&mut self.size_px, pass.size_px) != pass.size_px {
@@ -100,7 +143,7 @@ impl Renderer {
                 let [red, green, blue, alpha] = colour.map(|channel| f32::from(channel) / 255.0);
                 self.gl.clear_color(red * alpha, green * alpha, blue * alpha, alpha);
             }
-            self.gl.clear(glow::COLOR_BUFFER_BIT);
+            self.gl.clear(glow::COLOR_BUFFER_BIT | depth);
         }
     }
 
@@ -131,7 +174,8 @@ impl Renderer {
 
     /// Frees all that the renderer has made, for when the context outlives it.
     pub fn destroy(self) {
-        self.program.destroy(&self.gl);
+        self.sprites.destroy(&self.gl);
+        self.blur.into_iter().for_each(|blur| blur.destroy(&self.gl));
         self.streams.destroy(&self.gl);
         self.textures.destroy(&self.gl);
     }

@@ -1,27 +1,30 @@
-//! The one shader program, which serves every state of every sprite.
+//! The shader programs: one that serves every state of every sprite, and one that blurs.
 //!
-//! Its sources carry no comments, since they are downloaded as they are. Their uniforms:
+//! Their sources carry no comments, since they are downloaded as they are. Their uniforms:
 //!
 //! | Name | Holds |
 //! | --- | --- |
 //! | `quads` | The table of quads: a texel for each corner, with its position and then its uv |
-//! | `view` | The top left corner and the size of the world's part on screen |
-//! | `frame` | The screen's size, the time in seconds, and 1 for the overdraw view |
+//! | `view`, `screen` | The top left corner and the size of what fills the target, in each space |
+//! | `frame` | The time in seconds, and 1 for the overdraw view |
+//! | `source`, `reach` | The texture to blur, and two of the four diagonals to sample it along |
 //!
-//! Between the stages, `look` holds how far the sprite has turned to ink, 1 if its texture has
-//! straight alpha, and 1 for the overdraw view. Output is premultiplied, so light is added by
-//! giving an alpha of zero, with no change of blend function.
+//! Between the sprites' stages, `look` holds how far the sprite has turned to ink, 1 if its texture
+//! has straight alpha, and 1 for the overdraw view. `inside` is within -1 and 1 wherever its clip lets
+//! it show. Output is premultiplied, so light is added by giving an alpha of zero, with no change of
+//! blend function.
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use glow::{Context, HasContext};
+use lissom::Vec2;
 use lissom::draw::{OVERDRAW_STEP, Pass, word};
 
 use super::textures::TABLE_WIDTH_PX;
 use crate::Error;
 
-const DEFINITIONS: [(&str, u32); 11] = [
+const DEFINITIONS: [(&str, u32); 12] = [
     ("QUADS", 1 << word::QUAD_BITS),
     ("UNITS", 1 << word::UNIT_BITS),
     ("ROW", TABLE_WIDTH_PX as u32),
@@ -33,55 +36,86 @@ const DEFINITIONS: [(&str, u32); 11] = [
     ("AXES", word::AXES),
     ("TINT", word::TINT),
     ("FADE", word::FADE),
+    ("CLIP_STEP", word::CLIP_STEP),
 ];
 
+/// A linked program, and the values that its `vec4` uniforms were last given.
 pub(super) struct Program {
-    program: glow::Program,
-    view: Option<glow::UniformLocation>,
-    frame: Option<glow::UniformLocation>,
+    name: glow::Program,
+    uniforms: Vec<(Option<glow::UniformLocation>, [f32; 4])>,
 }
 
 impl Program {
-    /// Compiles the program and puts it to use. The table of quads is on the unit after `units`.
-    pub fn new(gl: &Context, units: u32) -> Result<Self, Error> {
-        let header = header(gl.version().is_embedded, units);
-        let stages = [
-            (glow::VERTEX_SHADER, include_str!("sprite.vert")),
-            (glow::FRAGMENT_SHADER, include_str!("sprite.frag")),
-        ];
+    /// Compiles a vertex and a fragment shader, each after `header`, and puts them to use.
+    pub fn new(
+        gl: &Context,
+        header: &str,
+        sources: [&str; 2],
+        uniforms: &[&str],
+    ) -> Result<Self, Error> {
+        let version = if gl.version().is_embedded { "#version 300 es\n" } else { "#version 330\n" };
         // SAFETY: the context is current, as `Renderer::new` requires.
         unsafe {
-            let program = gl.create_program().map_err(Error::Gpu)?;
+            let name = gl.create_program().map_err(Error::Gpu)?;
             let mut log = String::new();
-            for (stage, source) in stages {
+            for (stage, source) in
+                [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(sources)
+            {
                 let shader = gl.create_shader(stage).map_err(Error::Gpu)?;
-                gl.shader_source(shader, &(header.clone() + source));
+                gl.shader_source(shader, &(version.to_owned() + header + source));
                 gl.compile_shader(shader);
                 log += &gl.get_shader_info_log(shader);
-                gl.attach_shader(program, shader);
+                gl.attach_shader(name, shader);
                 gl.delete_shader(shader);
             }
-            gl.link_program(program);
-            if !gl.get_program_link_status(program) {
-                return Err(Error::Gpu(log + &gl.get_program_info_log(program)));
+            gl.link_program(name);
+            if !gl.get_program_link_status(name) {
+                return Err(Error::Gpu(log + &gl.get_program_info_log(name)));
             }
-            gl.use_program(Some(program));
-            let uniform = |name| gl.get_uniform_location(program, name);
-            let numbers: [i32; 33] = std::array::from_fn(|unit| unit as i32);
-            let (textures, rest) = numbers.split_at(units as usize);
-            gl.uniform_1_i32_slice(uniform("textures").as_ref(), textures);
-            gl.uniform_1_i32_slice(uniform("quads").as_ref(), &rest[..1]);
-            Ok(Self { program, view: uniform("view"), frame: uniform("frame") })
+            gl.use_program(Some(name));
+            let locate = |uniform: &&str| (gl.get_uniform_location(name, uniform), [0.0; 4]);
+            Ok(Self { name, uniforms: uniforms.iter().map(locate).collect() })
         }
     }
 
-    pub fn set_pass(&self, gl: &Context, pass: &Pass) {
-        let (corner, size, screen) = (pass.view_corner, pass.view_size, pass.screen_size);
-        let overdraw = f32::from(u8::from(pass.overdraw));
+    /// The sprites' program. The table of quads is on the unit after `units`.
+    pub fn for_sprites(gl: &Context, units: u32) -> Result<Self, Error> {
+        let sources = [include_str!("sprite.vert"), include_str!("sprite.frag")];
+        let program = Self::new(gl, &header(units), sources, &["view", "screen", "frame"])?;
+        let numbers: [i32; 33] = std::array::from_fn(|unit| unit as i32);
+        let (textures, rest) = numbers.split_at(units as usize);
         // SAFETY: the context is current, and the program is in use.
         unsafe {
-            gl.uniform_4_f32(self.view.as_ref(), corner.x, corner.y, size.x, size.y);
-            gl.uniform_4_f32(self.frame.as_ref(), screen.x, screen.y, pass.time_s, overdraw);
+            let uniform = |name| gl.get_uniform_location(program.name, name);
+            gl.uniform_1_i32_slice(uniform("textures").as_ref(), textures);
+            gl.uniform_1_i32_slice(uniform("quads").as_ref(), &rest[..1]);
+        }
+        Ok(program)
+    }
+
+    /// The program that blurs what is on unit 0.
+    pub fn for_blurring(gl: &Context) -> Result<Self, Error> {
+        Self::new(gl, "", [include_str!("blur.vert"), include_str!("blur.frag")], &["reach"])
+    }
+
+    /// Puts the program to use unless it is `in_use`, and sets its uniforms, in their order.
+    pub fn select(
+        &mut self,
+        gl: &Context,
+        in_use: &mut Option<glow::Program>,
+        values: &[[f32; 4]],
+    ) {
+        // SAFETY: the context is current.
+        unsafe {
+            if in_use.replace(self.name) != Some(self.name) {
+                gl.use_program(Some(self.name));
+            }
+            for ((location, last), &value) in self.uniforms.iter_mut().zip(values) {
+                if std::mem::replace(last, value) != value {
+                    let [x, y, z, w] = value;
+                    gl.uniform_4_f32(location.as_ref(), x, y, z, w);
+                }
+            }
         }
     }
 
@@ -89,13 +123,23 @@ impl Program {
         // SAFETY: the context is current.
         unsafe {
             gl.use_program(None);
-            gl.delete_program(self.program);
+            gl.delete_program(self.name);
         }
     }
 }
 
-fn header(is_embedded: bool, units: u32) -> String {
-    let mut text = String::from(if is_embedded { "#version 300 es\n" } else { "#version 330\n" });
+/// The values of the sprites' uniforms for a pass.
+pub(super) fn sprite_uniforms(pass: &Pass) -> [[f32; 4]; 3] {
+    let area = |corner: Vec2, size: Vec2| [corner.x, corner.y, size.x, size.y];
+    [
+        area(pass.view_corner, pass.view_size),
+        area(pass.screen_corner, pass.screen_size),
+        [pass.time_s, u8::from(pass.overdraw).into(), 0.0, 0.0],
+    ]
+}
+
+fn header(units: u32) -> String {
+    let mut text = String::new();
     // Writing to a string cannot fail.
     for (name, value) in DEFINITIONS {
         let _ = writeln!(text, "#define {name} {value}u");

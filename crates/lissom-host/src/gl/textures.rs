@@ -8,15 +8,33 @@ use lissom::draw::{MAX_UNITS, Patch, Quad, TextureCommand};
 use lissom::{Filter, Pixels};
 use lissom_format::astc::GL_ASTC_4X4;
 
+use super::targets::Framebuffer;
 use crate::Error;
 
 /// A texel for each corner. With 2048 rows, the least that a GPU allows, every quad has a place.
 pub(super) const TABLE_WIDTH_PX: usize = 1024;
 const QUADS_IN_A_ROW: usize = TABLE_WIDTH_PX / 4;
 
+const RGBA8: [u32; 3] = [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE];
+
+/// A texture, and its framebuffer if it is a render target.
+#[derive(Default)]
+struct Entry {
+    texture: Option<glow::Texture>,
+    framebuffer: Option<Framebuffer>,
+}
+
+impl Entry {
+    fn destroy(self, gl: &Context) {
+        self.framebuffer.into_iter().for_each(|framebuffer| framebuffer.destroy(gl));
+        // SAFETY: the context is current.
+        self.texture.into_iter().for_each(|texture| unsafe { gl.delete_texture(texture) });
+    }
+}
+
 /// Outside these methods, the active unit is the table's. Uploads borrow it.
 pub(super) struct Textures {
-    by_id: Vec<Option<glow::Texture>>,
+    by_id: Vec<Entry>,
     bound: [Option<glow::Texture>; MAX_UNITS],
     table: glow::Texture,
     table_unit: u32,
@@ -47,16 +65,18 @@ impl Textures {
         for command in commands {
             match command {
                 TextureCommand::Create { texture, size_px, filter, pixels } => {
-                    self.replace(
-                        gl,
-                        *texture,
-                        Some(upload(gl, *size_px, *filter, pixels.as_ref())?),
-                    );
+                    let made = upload(gl, *size_px, *filter, pixels.as_ref())?;
+                    self.replace(gl, *texture, Entry { texture: Some(made), framebuffer: None });
+                }
+                &TextureCommand::CreateTarget { texture, size_px, format } => {
+                    let colour = upload(gl, size_px, Filter::Smooth, None)?;
+                    let framebuffer = Some(Framebuffer::new(gl, colour, size_px, format)?);
+                    self.replace(gl, texture, Entry { texture: Some(colour), framebuffer });
                 }
                 TextureCommand::Paste { texture, pixels, patches } => {
                     self.paste(gl, *texture, pixels, patches)?
                 }
-                TextureCommand::Delete(texture) => self.replace(gl, *texture, None),
+                TextureCommand::Delete(texture) => self.replace(gl, *texture, Entry::default()),
             }
         }
         if !commands.is_empty() {
@@ -67,19 +87,35 @@ impl Textures {
     }
 
     fn get(&self, id: TextureId) -> Option<glow::Texture> {
-        *self.by_id.get(id.index())?
+        self.by_id.get(id.index())?.texture
     }
 
-    fn replace(&mut self, gl: &Context, id: TextureId, texture: Option<glow::Texture>) {
+    fn replace(&mut self, gl: &Context, id: TextureId, entry: Entry) {
         while self.by_id.len() <= id.index() {
-            self.by_id.push(None);
+            self.by_id.push(Entry::default());
         }
-        if let Some(old) = std::mem::replace(&mut self.by_id[id.index()], texture) {
-            // Deleting unbinds it, and the driver may give its name to the next texture.
-            self.bound = [None; MAX_UNITS];
+        let old = std::mem::replace(&mut self.by_id[id.index()], entry);
+        // Deleting unbinds it, and the driver may give its name to the next texture.
+        self.bound
+            .iter_mut()
+            .filter(|bound| **bound == old.texture)
+            .for_each(|bound| *bound = None);
+        old.destroy(gl);
+    }
+
+    /// A render target's framebuffer. WebGL draws into none that a unit could read, so it is unbound.
+    pub fn framebuffer(&mut self, gl: &Context, target: TextureId) -> Option<&Framebuffer> {
+        let texture = self.get(target)?;
+        while let Some(unit) = self.bound.iter().position(|&bound| bound == Some(texture)) {
+            self.bound[unit] = None;
             // SAFETY: the context is current.
-            unsafe { gl.delete_texture(old) };
+            unsafe {
+                gl.active_texture(glow::TEXTURE0 + unit as u32);
+                gl.bind_texture(TEXTURE_2D, None);
+                gl.active_texture(glow::TEXTURE0 + self.table_unit);
+            }
         }
+        self.by_id[target.index()].framebuffer.as_ref()
     }
 
     /// The copying is done on the GPU, because a browser's pictures are slow to read back.
@@ -120,7 +156,7 @@ impl Textures {
     pub fn upload_quads(&mut self, gl: &Context, quads: &[Quad], changes: &[Range<usize>]) {
         if std::mem::replace(&mut self.table_quads, quads.len()) != quads.len() {
             let size_px = [TABLE_WIDTH_PX as u32, (quads.len() / QUADS_IN_A_ROW) as u32];
-            define(gl, size_px, glow::RGBA32F, glow::FLOAT, None);
+            define(gl, size_px, [glow::RGBA32F, glow::RGBA, glow::FLOAT], None);
         }
         for change in changes {
             let mut start = change.start;
@@ -173,8 +209,8 @@ impl Textures {
         unsafe {
             gl.delete_framebuffer(self.reader);
             gl.delete_texture(self.table);
-            self.by_id.iter().flatten().for_each(|&texture| gl.delete_texture(texture));
         }
+        self.by_id.into_iter().for_each(|entry| entry.destroy(gl));
     }
 }
 
@@ -183,7 +219,7 @@ fn signed(pair: [u32; 2]) -> [i32; 2] {
 }
 
 /// Makes a texture with no storage yet, and leaves it bound.
-fn create(gl: &Context, filter: Filter, levels: usize) -> Result<glow::Texture, Error> {
+pub(super) fn create(gl: &Context, filter: Filter, levels: usize) -> Result<glow::Texture, Error> {
     let (magnify, between_levels) = match filter {
         Filter::Smooth => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
         Filter::Nearest => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
@@ -207,11 +243,12 @@ fn create(gl: &Context, filter: Filter, levels: usize) -> Result<glow::Texture, 
 }
 
 /// Gives the bound texture its storage. `bytes`, if there are any, are four to a pixel.
-fn define(gl: &Context, size_px: [u32; 2], format: u32, kind: u32, bytes: Option<&[u8]>) {
+pub(super) fn define(gl: &Context, size_px: [u32; 2], format: [u32; 3], bytes: Option<&[u8]>) {
+    let [stored, channels, kind] = format;
     let ([width, height], data) = (signed(size_px), PixelUnpackData::Slice(bytes));
     // SAFETY: the context is current, and `Pixels` checks that its bytes fill its size.
     unsafe {
-        gl.tex_image_2d(TEXTURE_2D, 0, format as i32, width, height, 0, glow::RGBA, kind, data)
+        gl.tex_image_2d(TEXTURE_2D, 0, stored as i32, width, height, 0, channels, kind, data)
     };
 }
 
@@ -225,9 +262,7 @@ fn upload(
     let levels =
         if let Some(PixelData::Astc { layout, .. }) = data { layout.levels.len() } else { 1 };
     let texture = create(gl, filter, levels)?;
-    let define = |bytes| {
-        define(gl, pixels.map_or(size_px, Pixels::size), glow::RGBA8, glow::UNSIGNED_BYTE, bytes)
-    };
+    let define = |bytes| define(gl, pixels.map_or(size_px, Pixels::size), RGBA8, bytes);
     match data {
         None => define(None),
         Some(PixelData::Rgba(bytes)) => define(Some(bytes)),

@@ -10,6 +10,7 @@ mod images;
 mod loading;
 mod pixels;
 mod quads;
+mod targets;
 mod textures;
 
 pub use assets::{Assets, File};
@@ -21,6 +22,7 @@ pub use loading::{Keep, Request, Status, Variant};
 pub(crate) use pixels::multiply;
 pub use pixels::{HostImage, PixelData, Pixels};
 use slotmap::SlotMap;
+pub use targets::TargetFormat;
 pub(crate) use textures::Showing;
 pub use textures::TextureId;
 
@@ -127,6 +129,6 @@ impl Art {
     }
 }
 
-fn to_vec2([x, y]: [u32; 2]) -> Vec2 {
+pub(crate) fn to_vec2([x, y]: [u32; 2]) -> Vec2 {
     Vec2::new(x as f32, y as f32)
 }

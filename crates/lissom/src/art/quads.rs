@@ -172,6 +172,19 @@ impl Quads {
         Ok(start..start + count as u32)
     }
 
+    /// Takes one entry of the table, to [fill](Self::replace) later.
+    pub fn reserve_one(&mut self) -> Result<u32, Error> {
+        self.add_quad(Quad::default());
+        Ok(self.store()?.start)
+    }
+
+    /// Sets an entry, which is uploaded only if it differs.
+    pub fn replace(&mut self, index: u32, quad: Quad) {
+        if self.table.items[index as usize] != quad {
+            self.table.set(index as usize, quad);
+        }
+    }
+
     pub fn release(&mut self, run: Range<u32>) {
         if !run.is_empty() {
             self.free[run.len().next_power_of_two().ilog2() as usize].push(run.start);

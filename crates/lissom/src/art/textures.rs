@@ -7,6 +7,7 @@
 use super::atlas::Page;
 use super::loading::{Download, Request};
 use super::pixels::area;
+use super::targets::Target;
 use super::{Filter, Pixels, builtin};
 use crate::draw::{Batch, Stats, TextureCommand, word};
 
@@ -30,6 +31,7 @@ pub(super) enum Source {
     Kept(Pixels),
     Page(Box<Page>),
     Download(Download),
+    Target(Target),
 }
 
 /// What to draw for a texture just now.
@@ -93,7 +95,7 @@ impl Texture {
         match &self.source {
             Source::Kept(pixels) => pixels.bytes(),
             Source::Page(page) => page.decoded_bytes(),
-            Source::Vacant | Source::Download(_) => 0,
+            Source::Vacant | Source::Download(_) | Source::Target(_) => 0,
         }
     }
 }
@@ -107,7 +109,11 @@ pub(crate) struct Textures {
     pub(crate) repaint: bool,
     /// Whether any picture has come or gone since the last frame.
     pub(super) restocked: bool,
+    /// Counts the times that a sprite was left out because its texture was not loaded.
+    pub(crate) misses: u32,
     pub(super) frame: u64,
+    /// The scene's time at the frame that is being drawn, or at the last.
+    pub(crate) time_s: f64,
     decoded_bytes: u64,
     deleted: Vec<TextureId>,
 }
@@ -134,9 +140,18 @@ impl Textures {
     pub(crate) fn showing(&mut self, id: TextureId) -> Showing {
         let showing = self.all[id.index()].showing;
         if showing == Showing::Nothing {
+            self.misses = self.misses.wrapping_add(1);
             self.request(id);
         }
         showing
+    }
+
+    /// Has the coming frame treat a texture as drawn, if it is there to be.
+    pub(crate) fn keep(&mut self, id: TextureId) {
+        let texture = &mut self.all[id.index()];
+        if matches!(texture.showing, Showing::Texture(_)) {
+            (texture.last_drawn_frame, texture.last_used_frame) = (self.frame + 1, self.frame + 1);
+        }
     }
 
     /// Frees a texture on the GPU and, if it can be loaded again, its pixels too.
@@ -160,6 +175,7 @@ impl Textures {
             }
             if self.all[id.index()].holds > 0 {
                 self.showing(id);
+                self.keep(id);
             }
         }
         self.deleted.clear();
@@ -178,13 +194,12 @@ impl Textures {
         commands: &mut Vec<TextureCommand>,
         stats: &mut Stats,
     ) {
-        self.frame += 1;
-        for id in
+        for &id in
             batches.iter().flat_map(Batch::textures).chain(overlay.then_some(&builtin::TEXTURE))
         {
-            let texture = &mut self.all[id.index()];
-            (texture.last_drawn_frame, texture.last_used_frame) = (self.frame, self.frame);
+            self.keep(id);
         }
+        self.frame += 1;
         self.make_room();
         commands.clear();
         while let Some(id) = self.deleted.pop() {
@@ -192,6 +207,11 @@ impl Textures {
         }
         for id in self.ids() {
             if self.all[id.index()].takes_room(self.frame) {
+                let Texture { source, bytes, on_gpu, .. } = &self.all[id.index()];
+                if let Source::Target(_) = source {
+                    stats.target_bytes += bytes;
+                    stats.targets_created += usize::from(!on_gpu);
+                }
                 let uploaded_bytes = self.upload(id, commands);
                 // The built-in texture is a few kilobytes, and the overlay must not count itself.
                 if id != builtin::TEXTURE {
@@ -212,7 +232,9 @@ impl Textures {
         let (frame, mut bytes) = (self.frame, 0);
         for id in self.ids() {
             let texture = &self.all[id.index()];
-            if texture.use_once && texture.can_go(frame) {
+            if texture.is_expired_target(frame, self.time_s) {
+                self.remove(id);
+            } else if texture.use_once && texture.can_go(frame) {
                 self.take_down(id);
             } else if texture.takes_room(frame) {
                 bytes += texture.bytes;
@@ -239,6 +261,10 @@ impl Textures {
                 Source::Kept(pixels) => Some(pixels.clone()),
                 Source::Download(download) => download.arrived.take(),
                 Source::Page(_) | Source::Vacant => None,
+                &mut Source::Target(Target { format, .. }) => {
+                    commands.push(TextureCommand::CreateTarget { texture: id, size_px, format });
+                    return 0;
+                }
             };
             bytes = pixels.as_ref().map_or(0, Pixels::bytes);
             commands.push(TextureCommand::Create { texture: id, size_px, filter, pixels });

@@ -66,6 +66,9 @@ impl Batcher {
     pub fn begin_frame(&mut self) {
         self.batches.clear();
         self.open = Batch::default();
+    }
+
+    pub fn forget_changes(&mut self) {
         let Instances { positions, words, axes, tints, fades } = &mut self.instances;
         positions.forget_changes();
         words.forget_changes();
@@ -111,6 +114,18 @@ impl Batcher {
                 self.write_extras(index, style);
             }
         }
+    }
+
+    /// [`Self::push`] out of line, for the few quads that are not sprites.
+    #[inline(never)]
+    pub fn push_rare(
+        &mut self,
+        texture: TextureId,
+        quads: Range<u32>,
+        position: Vec2,
+        style: &Style,
+    ) {
+        self.push(texture, quads, position, style, 0);
     }
 
     /// Notes that the instances from `first` on have been written.

@@ -6,16 +6,19 @@
 //! which is why they share batches.
 
 mod batcher;
+pub mod kawase;
 mod mirror;
 pub(crate) mod overlay;
+mod pass;
 pub mod word;
 
 pub(crate) use batcher::{Batcher, Style};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 pub use mirror::Mirror;
+pub use pass::{Pass, Work};
 
-use crate::art::TextureId;
+use crate::art::{TargetFormat, TextureId};
 use crate::{Filter, LayerId, Pixels, Rgba};
 
 /// The most textures that a batch can hold, whatever the device.
@@ -33,7 +36,7 @@ pub struct DrawList<'a> {
     pub changed_quads: &'a [std::ops::Range<usize>],
     /// The instances that batches draw.
     pub instances: &'a Instances,
-    /// What to draw, in order.
+    /// What to draw, in order. With none, the screen keeps the last frame: present nothing.
     pub passes: &'a [Pass],
     /// The draw calls of all passes.
     pub batches: &'a [Batch],
@@ -68,29 +71,9 @@ pub struct Instances {
     pub axes: Mirror<[f32; 4]>,
     /// The colour to multiply by.
     pub tints: Mirror<Rgba>,
-    /// The start and the length of a fade in seconds, and its [kind](crate::FadeKind)'s number.
+    /// The start and the length of a fade in seconds, and its [kind](crate::FadeKind)'s number or
+    /// [`word::NO_FADE`]. To that is added [`word::CLIP_STEP`] times the quad that clips it, if any.
     pub fades: Mirror<[f32; 3]>,
-}
-
-/// Batches drawn to the screen with the same settings.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pass {
-    /// The width and height of the target.
-    pub size_px: [u32; 2],
-    /// The colour to fill the target with first.
-    pub clear: Option<Rgba>,
-    /// The point of the world at the target's top left.
-    pub view_corner: Vec2,
-    /// The width and height of the part of the world that fills the target.
-    pub view_size: Vec2,
-    /// The target's size in screen units, for instances that are [`word::ON_SCREEN`].
-    pub screen_size: Vec2,
-    /// The time that fades are shown at.
-    pub time_s: f32,
-    /// Whether each quad adds [`OVERDRAW_STEP`] to its pixels, in place of its picture.
-    pub overdraw: bool,
-    /// Indices into [`DrawList::batches`].
-    pub batches: std::ops::Range<usize>,
 }
 
 /// Red is full after 4 coats, yellow after 16 and white after 64. Blue counts coats exactly.
@@ -147,6 +130,15 @@ pub enum TextureCommand {
         /// What it holds. An atlas page starts with nothing.
         pixels: Option<Pixels>,
     },
+    /// Make a render target, in place of any texture that had this number. It is sampled smoothly.
+    CreateTarget {
+        /// Its number.
+        texture: TextureId,
+        /// Its width and height.
+        size_px: [u32; 2],
+        /// What it holds.
+        format: TargetFormat,
+    },
     /// Copy rectangles of a picture into an atlas page.
     Paste {
         /// The page.
@@ -174,8 +166,14 @@ pub struct Patch {
 /// What a frame cost. The overlay leaves itself out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
-    /// The number of batches.
+    /// The number of batches, on the screen and in targets.
     pub draw_calls: usize,
+    /// The passes that blur, each of which is one more small draw call.
+    pub blur_passes: usize,
+    /// The groups that were shown from a cached picture.
+    pub cached_groups: usize,
+    /// Those of them whose picture had to be drawn first.
+    pub cache_redraws: usize,
     /// The sprites that culling kept.
     pub sprites: usize,
     /// The quads that they were drawn with.
@@ -188,7 +186,11 @@ pub struct Stats {
     pub textures: usize,
     /// Their size.
     pub texture_bytes: u64,
-    /// How far that is over the budget, because all of them are on screen or held by a view.
+    /// The part of that which is render targets, lent or spare.
+    pub target_bytes: u64,
+    /// The render targets that had to be made.
+    pub targets_created: usize,
+    /// How far the textures are over the budget, because all of them are on screen or held by a view.
     pub over_budget_bytes: u64,
     /// Pixels that are kept outside the GPU, to upload again.
     pub decoded_bytes: u64,

@@ -48,7 +48,7 @@ pub(crate) fn draw(text: &str, batcher: &mut Batcher) {
     let first = batcher.next();
     let mut put = |quad: u32, position: Vec2, size: Vec2, tint: Rgba| {
         let style = Style::new(Mat2::from_diagonal(size), tint, word::ON_SCREEN);
-        batcher.push(builtin::TEXTURE, quad..quad + 1, position, &style, 0);
+        batcher.push_rare(builtin::TEXTURE, quad..quad + 1, position, &style);
     };
     let lines = || text.as_bytes().split_inclusive(|&letter| letter == b'\n');
     let columns = lines().map(<[u8]>::len).max().unwrap_or(0);

@@ -18,5 +18,13 @@ pub const ON_SCREEN: u32 = 1 << 28;
 pub const AXES: u32 = 1 << 29;
 /// The instance has a tint.
 pub const TINT: u32 = 1 << 30;
-/// The instance has a fade.
+/// The instance has a fade, a clip or both.
 pub const FADE: u32 = 1 << 31;
+
+/// Stands for the kind of fade in an instance that has only a clip.
+pub const NO_FADE: u32 = 4;
+/// What the number of a clip's quad is multiplied by, before it is added to the kind of fade.
+///
+/// That quad's first corner holds two axes, and its second a centre. The axes take the way from the
+/// centre to any point inside the clip to within -1 and 1.
+pub const CLIP_STEP: u32 = 8;

@@ -3,6 +3,8 @@
 use glam::{Affine2, Vec2};
 use slotmap::SlotMap;
 
+use super::cache::Cache;
+use super::clip::{Clip, OwnClip};
 use super::sprite::check_transform;
 use super::{GroupId, Scene, SpriteId};
 use crate::art::multiply;
@@ -37,32 +39,47 @@ pub(super) struct Effect {
     pub transform: Affine2,
     pub tint: Rgba,
     pub visible: bool,
+    pub clip: Option<Clip>,
+    /// The innermost cached group.
+    pub cache: Option<GroupId>,
 }
 
 impl Effect {
-    pub const NONE: Self = Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true };
+    pub const NONE: Self =
+        Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true, clip: None, cache: None };
 
     fn then(&self, group: &Group) -> Self {
         let own = Affine2::from_mat2_translation(axes(group.scale, group.rotation), group.position);
         let (tint, visible) = (multiply(self.tint, group.tint), self.visible && group.visible);
-        Self { transform: self.transform * own, tint, visible }
+        Self { transform: self.transform * own, tint, visible, ..*self }
+    }
+
+    /// All of it but where it puts things.
+    fn unmoved(mut self) -> Self {
+        self.transform.translation = Vec2::ZERO;
+        if let Some(clip) = &mut self.clip {
+            clip.place.translation = Vec2::ZERO;
+        }
+        self
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Node {
     group: Group,
-    parent: Option<GroupId>,
+    pub parent: Option<GroupId>,
     children: Vec<GroupId>,
     sprites: Vec<SpriteId>,
     pub effect: Effect,
+    pub clip: Option<OwnClip>,
+    pub cache: Option<Box<Cache>>,
     /// Whether it is on the list of groups whose effect is out of date.
     changed: bool,
 }
 
 pub(super) type Groups = SlotMap<GroupId, Node>;
 
-const STALE: Error = Error::Stale("group");
+pub(super) const STALE: Error = Error::Stale("group");
 
 impl Scene {
     /// Adds a group with no members.
@@ -75,6 +92,8 @@ impl Scene {
             children,
             sprites,
             effect,
+            clip: None,
+            cache: None,
             changed: false,
         }))
     }
@@ -148,12 +167,14 @@ impl Scene {
             while let Some(&sprite) = self.groups[id].sprites.last() {
                 self.remove(sprite)?;
             }
+            self.set_clip(id, None)?;
+            self.set_cached(id, false)?;
             doomed.extend_from_slice(&self.groups.remove(id).ok_or(STALE)?.children);
         }
         Ok(())
     }
 
-    fn note_changed(&mut self, id: GroupId) {
+    pub(super) fn note_changed(&mut self, id: GroupId) {
         if !std::mem::replace(&mut self.groups[id].changed, true) {
             self.changed_groups.push(id);
         }
@@ -164,15 +185,20 @@ impl Scene {
         while let Some(id) = self.changed_groups.pop() {
             let Some(node) = self.groups.get(id) else { continue };
             let above = node.parent.map_or(&Effect::NONE, |parent| &self.groups[parent].effect);
-            let effect = above.then(&node.group);
+            let mut effect = above.then(&node.group);
+            if let Some(clip) = node.clip {
+                clip.narrow(&mut effect, &mut self.art);
+            }
+            if node.cache.is_some() {
+                effect.cache = Some(id);
+            }
             let node = &mut self.groups[id];
             let old = std::mem::replace(&mut node.effect, effect);
             node.changed = false;
             if old == effect {
                 continue;
             }
-            let shifted = Affine2 { translation: effect.transform.translation, ..old.transform };
-            let only_moved = Effect { transform: shifted, ..old } == effect;
+            let only_moved = old.unmoved() == effect.unmoved();
             for &sprite in &node.sprites {
                 let place = self.places[sprite];
                 let layer = &mut self.layers[place.layer];

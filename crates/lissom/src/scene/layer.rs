@@ -4,10 +4,11 @@
 
 use glam::Vec2;
 
+use super::backdrop::Cover;
 use super::content::{Kind, Shown};
 use super::group::{Effect, Groups};
 use super::paint::Painting;
-use super::sight::Sight;
+use super::sight::{Change, Sight};
 use super::{Blend, GroupId, Sprite, SpriteId};
 use crate::art::multiply;
 use crate::bits::{Bits, WORD, each_in_word};
@@ -59,6 +60,8 @@ pub(super) struct Body {
     pub group: Option<(GroupId, u32)>,
     /// A polygon that takes taps in place of its image's.
     pub hit: Vec<Vec2>,
+    /// The layer's count of restylings, when this sprite had its last.
+    pub revision: u32,
 }
 
 /// All that culling and sorting read, kept together and small.
@@ -110,6 +113,18 @@ pub(super) struct Layer {
     pub painting: Painting,
     /// The number of values that were not finite, since it was last read.
     pub rejected: usize,
+    pub cover: Option<Box<Cover>>,
+    /// What it last looked at, and what it found.
+    pub view: Rect,
+    pub change: Change,
+    pub has_changed: bool,
+    /// No fade of its sprites plays after this.
+    pub fades_end_s: f32,
+    /// Sprites that are clipped or in a cached group. Where they are decides whether they are drawn.
+    pub special: Bits,
+    /// Whether any sprite has ever been special.
+    pub had_special: bool,
+    restylings: u32,
     grouped: Bits,
     vacant: Vec<u32>,
     next_serial: u32,
@@ -140,7 +155,7 @@ impl Layer {
         self.settled.positions.push(Vec2::ZERO);
         self.settled.extents.push(Extent { reach: Rect::NOTHING, depth: 0.0, serial: 0 });
         let length = self.bodies.len();
-        for bits in [&mut self.moved, &mut self.restyled, &mut self.grouped] {
+        for bits in [&mut self.moved, &mut self.restyled, &mut self.grouped, &mut self.special] {
             bits.reserve(length);
         }
         self.sight.reserve(length);
@@ -213,6 +228,9 @@ impl Layer {
         let mut moved = std::mem::take(&mut self.moved);
         moved.drain_words(|at, word| {
             self.sight.moved.words[at] |= word;
+            if self.had_special {
+                self.sight.restyled.words[at] |= word & self.special.words[at];
+            }
             if word != u32::MAX || self.grouped.words[at] != 0 || !self.copy_positions(at * WORD) {
                 each_in_word(at, word, |index| self.place(index, groups));
             }
@@ -293,10 +311,19 @@ impl Layer {
             sprite.rotation,
         );
         let (mut tint, mut visible) = (sprite.tint, sprite.visible);
+        let mut clip = None;
+        if self.had_special {
+            self.special.remove(index);
+        }
         if body.group.is_some() {
             let effect = effect_on(body, groups);
             (axes, tint) = (effect.transform.matrix2 * axes, multiply(effect.tint, tint));
             visible &= effect.visible;
+            if effect.clip.is_some() || effect.cache.is_some() {
+                self.special.insert(index);
+                self.restylings = self.restylings.wrapping_add(1);
+                (clip, body.revision, self.had_special) = (effect.clip, self.restylings, true);
+            }
         }
         let additive = if sprite.blend == Blend::Additive { word::ADDITIVE } else { 0 };
         let on_screen = if self.options.space == Space::Screen { word::ON_SCREEN } else { 0 };
@@ -304,6 +331,12 @@ impl Layer {
         if let Some(fade) = sprite.fade {
             body.style.flags |= word::FADE;
             body.style.fade = [fade.start_s, fade.length_s, fade.kind as u8 as f32];
+            self.fades_end_s = self.fades_end_s.max(fade.start_s + fade.length_s);
+        }
+        if let Some(clip) = clip {
+            let kind = sprite.fade.map_or(word::NO_FADE, |fade| fade.kind as u32);
+            body.style.flags |= word::FADE;
+            body.style.fade[2] = (kind + clip.quad * word::CLIP_STEP) as f32;
         }
         let corner = -sprite.anchor * body.shown.size;
         body.corner = axes * corner;
@@ -320,7 +353,7 @@ impl Layer {
     }
 }
 
-fn effect_on<'a>(body: &Body, groups: &'a Groups) -> &'a Effect {
+pub(super) fn effect_on<'a>(body: &Body, groups: &'a Groups) -> &'a Effect {
     body.group.and_then(|(group, _)| groups.get(group)).map_or(&Effect::NONE, |node| &node.effect)
 }
 

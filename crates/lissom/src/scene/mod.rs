@@ -1,6 +1,9 @@
 //! Sprites in layers, seen through a camera.
 
+mod backdrop;
 mod bulk;
+mod cache;
+mod clip;
 mod content;
 mod frame;
 mod group;
@@ -9,7 +12,10 @@ mod paint;
 mod pick;
 mod sight;
 mod sprite;
+mod survey;
+mod watch;
 
+pub use backdrop::{Backdrop, Blur};
 pub use bulk::SharedArrays;
 pub use content::{Content, Mesh};
 pub use frame::Display;
@@ -53,6 +59,8 @@ pub struct Scene {
     places: SlotMap<SpriteId, Place>,
     groups: group::Groups,
     changed_groups: Vec<GroupId>,
+    caches: cache::Caches,
+    watch: watch::Watch,
     frame: frame::Frame,
 }
 
@@ -61,6 +69,7 @@ impl Scene {
     pub fn new(device: Device) -> Self {
         let mut frame = frame::Frame::default();
         frame.batcher = Batcher::new(device.texture_units);
+        frame.rehearsal = Batcher::new(device.texture_units);
         Self {
             display: Display::default(),
             art: Art::new(device),
@@ -71,6 +80,8 @@ impl Scene {
             places: SlotMap::default(),
             groups: SlotMap::default(),
             changed_groups: Vec::new(),
+            caches: cache::Caches::default(),
+            watch: watch::Watch::default(),
             frame,
         }
     }
@@ -117,7 +128,24 @@ impl Scene {
 
     /// Shows or hides a layer.
     pub fn show_layer(&mut self, layer: LayerId, visible: bool) -> Result<(), Error> {
-        self.layer_mut(layer)?.hidden = !visible;
+        let layer = self.layers.get_mut(layer).ok_or(Error::Stale("layer"))?;
+        self.watch.is_rearranged |= std::mem::replace(&mut layer.hidden, !visible) == visible;
+        if let Some(cover) = layer.cover.as_mut().filter(|_| !visible) {
+            cover.forget_blur(&mut self.art);
+        }
+        Ok(())
+    }
+
+    /// Puts a layer just beneath another, or on top of all.
+    pub fn move_layer(&mut self, layer: LayerId, beneath: Option<LayerId>) -> Result<(), Error> {
+        self.layer_mut(layer)?;
+        self.layer_mut(beneath.unwrap_or(layer))?;
+        if beneath != Some(layer) {
+            self.stack.retain(|&other| other != layer);
+            let at = self.stack.iter().position(|&other| Some(other) == beneath);
+            self.stack.insert(at.unwrap_or(self.stack.len()), layer);
+            self.watch.is_rearranged = true;
+        }
         Ok(())
     }
 
@@ -127,7 +155,10 @@ impl Scene {
             // A vacant place has no sprite to remove.
             let _ = self.remove(self.layers[layer].bodies[index].id);
         }
-        self.layers.remove(layer);
+        if let Some(mut cover) = self.layers.remove(layer).and_then(|layer| layer.cover) {
+            cover.forget_pictures(&mut self.art);
+        }
+        self.watch.is_rearranged = true;
         self.stack.retain(|&other| other != layer);
         Ok(())
     }

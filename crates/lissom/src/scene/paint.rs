@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
+use super::GroupId;
 use super::content::Kind;
-use super::layer::{Body, Layer};
+use super::group::Groups;
+use super::layer::{Body, Layer, effect_on};
 use super::sight::Change;
+use super::survey::caches_from;
 use crate::art::{Showing, builtin};
-use crate::draw::{Batch, Batcher, Mirror, Style};
+use crate::draw::{Batch, Batcher, Mirror, Style, word};
 use crate::{Art, ImageId, Rect};
 
 /// When fewer than one in this many sprites moved, finding them costs less than uploading all.
@@ -29,6 +32,8 @@ struct Tie {
 pub(super) struct Painting {
     /// The time at which it must be redone, when a flipbook turns a page. Zero if it must anyway.
     pub expires_s: f64,
+    /// Whether a sprite was left out because its texture is not loaded yet.
+    pub has_gaps: bool,
     open_before: Batch,
     ended: Vec<Batch>,
     open_after: Batch,
@@ -36,9 +41,9 @@ pub(super) struct Painting {
 }
 
 impl Layer {
-    /// Adds the layer to the frame, doing as little as `change` allows.
-    pub fn paint(&mut self, change: Change, art: &mut Art, batcher: &mut Batcher, time_s: f64) {
-        let painting = &mut self.painting;
+    /// Adds the layer to the frame, doing as little as what it last saw allows.
+    pub fn paint(&mut self, groups: &Groups, art: &mut Art, batcher: &mut Batcher, time_s: f64) {
+        let (painting, change) = (&mut self.painting, self.change);
         let (first, first_batch) = (batcher.next(), batcher.batches.len());
         if change != Change::All
             && time_s < painting.expires_s
@@ -59,18 +64,15 @@ impl Layer {
             return;
         }
 
+        let (mut painting, misses) = (std::mem::take(painting), art.textures.misses);
         (painting.open_before, painting.expires_s) = (batcher.open, f64::INFINITY);
-        painting.ties.clear();
-        let mut brush = Brush { art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO };
-        for entry in self.sight.order.entries() {
-            (brush.sprite, brush.position) =
-                (entry.item, self.settled.positions[entry.item as usize]);
-            brush.body(&self.bodies[entry.item as usize]);
-        }
+        let all = 0..self.sight.order.entries().len();
+        Brush::new(art, batcher, &mut painting, time_s).entries(self, all, groups, None);
         batcher.mark_since(first);
         painting.ended.clear();
         painting.ended.extend_from_slice(&batcher.batches[first_batch..]);
-        painting.open_after = batcher.open;
+        (painting.open_after, painting.has_gaps) = (batcher.open, art.textures.misses != misses);
+        self.painting = painting;
     }
 }
 
@@ -91,7 +93,7 @@ fn follow(ties: &[Tie], sprites: &[Vec2], instances: &mut Mirror<Vec2>, first: u
     }
 }
 
-struct Brush<'a> {
+pub(super) struct Brush<'a> {
     art: &'a mut Art,
     batcher: &'a mut Batcher,
     painting: &'a mut Painting,
@@ -101,7 +103,73 @@ struct Brush<'a> {
     position: Vec2,
 }
 
-impl Brush<'_> {
+impl<'a> Brush<'a> {
+    pub fn new(
+        art: &'a mut Art,
+        batcher: &'a mut Batcher,
+        painting: &'a mut Painting,
+        time_s: f64,
+    ) -> Self {
+        painting.ties.clear();
+        Self { art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO }
+    }
+
+    /// Paints a run of a layer's drawing order: for the screen, or for the picture of `cached`.
+    #[inline(never)]
+    pub fn entries(
+        &mut self,
+        layer: &Layer,
+        run: Range<usize>,
+        groups: &Groups,
+        cached: Option<GroupId>,
+    ) {
+        let is_plain = !layer.had_special && cached.is_none();
+        for entry in layer.sight.order.entries().get(run).unwrap_or_default() {
+            let index = entry.item as usize;
+            (self.sprite, self.position) = (entry.item, layer.settled.positions[index]);
+            if is_plain || self.is_drawn_directly(layer, groups, cached) {
+                self.body(&layer.bodies[index]);
+            }
+        }
+    }
+
+    /// Leaves out a sprite that is clipped away, or that a cached picture stands for. That picture
+    /// is painted in the place of its first member.
+    #[inline(never)]
+    fn is_drawn_directly(
+        &mut self,
+        layer: &Layer,
+        groups: &Groups,
+        cached: Option<GroupId>,
+    ) -> bool {
+        let (index, body) = (self.sprite as usize, &layer.bodies[self.sprite as usize]);
+        if !layer.special.contains(index) {
+            return cached.is_none();
+        }
+        let effect = effect_on(body, groups);
+        let (mut picture, mut belongs) = (None, cached.is_none());
+        for group in caches_from(effect.cache, groups) {
+            if Some(group) == cached {
+                belongs = true;
+                break;
+            }
+            let cache = groups[group].cache();
+            picture = cache.shown.map(|shown| (shown, cache)).or(picture);
+        }
+        let Some(((target, first), cache)) = picture else {
+            let is_inside =
+                |clip: super::clip::Clip| clip.bounds().overlaps(layer.settled.bounds(index));
+            return belongs && effect.clip.is_none_or(is_inside);
+        };
+        self.painting.expires_s = self.painting.expires_s.min(cache.expires_s);
+        if belongs && first == body.id {
+            self.tie(1, -self.position);
+            let style = Style::new(Mat2::IDENTITY, crate::WHITE, word::ON_SCREEN);
+            self.batcher.push_rare(target, cache.quad..cache.quad + 1, Vec2::ZERO, &style);
+        }
+        false
+    }
+
     #[inline(always)]
     fn body(&mut self, body: &Body) {
         let Body { style, shown, .. } = body;
@@ -173,7 +241,7 @@ impl Brush<'_> {
         let offset = body.corner + body.style.axes * area.min;
         let (quad, style) = (builtin::PLACEHOLDER, body.style.sized(area.size()));
         self.tie(1, offset);
-        self.batcher.push(builtin::TEXTURE, quad..quad + 1, self.position + offset, &style, 0);
+        self.batcher.push_rare(builtin::TEXTURE, quad..quad + 1, self.position + offset, &style);
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::content::Kind;
-use super::layer::Body;
+use super::layer::{Body, effect_on};
 use super::{Scene, Space, SpriteId};
 use crate::{Art, Error, Rect, polygon};
 
@@ -21,6 +21,7 @@ impl Scene {
     ///
     /// A sprite is tested against its own polygon, or else its image's, or else its rectangle or its
     /// triangles. Sprites that are hidden, faded out or not pickable let the point through.
+    /// A clip hides what is outside it, and a [backdrop](super::Backdrop) what is beneath it.
     pub fn pick_all(&mut self, screen: impl Into<Vec2>, picked: &mut Vec<SpriteId>) {
         let screen = screen.into();
         picked.clear();
@@ -37,6 +38,7 @@ impl Scene {
                 let (index, sprites) = (index as usize, &layer.settled);
                 let body = &layer.bodies[index];
                 if sprites.bounds(index).contains(Rect { min: point, max: point })
+                    && effect_on(body, &self.groups).clip.is_none_or(|clip| clip.contains(point))
                     && body.is_hit(point - sprites.positions[index], &self.art, self.time_s)
                 {
                     let rank = sprites.rank(index, layer.options.order);
@@ -45,6 +47,9 @@ impl Scene {
             });
             while let Some((_, sprite)) = hits.pop() {
                 picked.push(sprite);
+            }
+            if layer.cover.as_ref().is_some_and(|cover| cover.stops(screen)) {
+                return;
             }
         }
     }

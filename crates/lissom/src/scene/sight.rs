@@ -28,8 +28,9 @@ const SAMPLES_TO_STOP: usize = 60;
 const SAMPLES_TO_RESUME: usize = 52;
 
 /// What a layer's instances need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Change {
+    #[default]
     None,
     /// New positions, for about this many sprites.
     Moved(usize),
