@@ -10,6 +10,7 @@ import { Scene, type SceneOptions } from "./scene.js";
 
 export type * from "./api.js";
 export type { MinigameApi, MinigameWebAssembly };
+export { instantiateAt as wasmAt };
 
 /** How to reach a mini-game host. */
 export interface MinigameOptions extends SceneOptions {

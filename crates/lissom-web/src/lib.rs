@@ -5,6 +5,8 @@
 
 #[cfg(feature = "astc")]
 mod astc;
+#[cfg(feature = "path")]
+mod path;
 #[cfg(feature = "core")]
 mod stage;
 

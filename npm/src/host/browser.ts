@@ -1,31 +1,5 @@
-import {
-  type Canvas,
-  type Host,
-  type Instantiate,
-  naming,
-  type Picture,
-  type Resize,
-} from "./host.js";
-
-async function download(url: string | URL): Promise<Response> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return response;
-}
-
-/** Loads a module from an address, whatever type the server gives it. */
-export function instantiateFrom(url: string | URL): Instantiate {
-  return (imports) =>
-    naming(String(url), async () => {
-      const response = await download(url);
-      const linked = imports as WebAssembly.Imports;
-      const { instance } =
-        response.headers.get("Content-Type") === "application/wasm"
-          ? await WebAssembly.instantiateStreaming(response, linked)
-          : await WebAssembly.instantiate(await response.arrayBuffer(), linked);
-      return instance.exports;
-    });
-}
+import type { Canvas, Host, Picture, Resize } from "./host.js";
+import { download, instantiator } from "./wasm.js";
 
 async function fetchPicture(url: string, premultiplied: boolean): Promise<Picture> {
   const source = await createImageBitmap(await (await download(url)).blob(), {
@@ -69,7 +43,7 @@ function watchSize(canvas: Canvas, resize: Resize): () => void {
 /** The host for pages and workers. `wasmUrl` is for a `core.wasm` that has been moved. */
 export function browserHost(wasmUrl?: string | URL): Host {
   return {
-    instantiate: instantiateFrom(wasmUrl ?? new URL("../wasm/core.wasm", import.meta.url)),
+    instantiate: instantiator(wasmUrl ?? new URL("../wasm/core.wasm", import.meta.url)),
     fetchBytes: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
     fetchText: async (url) => (await download(url)).text(),
     fetchPicture,

@@ -2,6 +2,7 @@
 
 mod cost;
 mod faults;
+mod paths;
 mod picking;
 mod text;
 mod textures;

@@ -1,0 +1,227 @@
+//! One best-first search, which can stop after any cell and go on later.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use glam::IVec2;
+
+use super::bound::Bound;
+use super::budget::Budget;
+use super::chart::Chart;
+use super::grid::cost_of;
+use super::terrain::{Direction, Place, STEPS, Terrain, directions};
+
+const EXPAND_PRICE: usize = 6;
+const REACH_PRICE: usize = 4;
+const GOAL_PRICE: usize = 8;
+
+/// What a search knows of a place. From the top: the search's number, the cost so far, whether it
+/// has been expanded, and the direction of arrival.
+#[derive(Clone, Copy)]
+pub(super) struct Visit(u64);
+
+impl Visit {
+    const NUMBER_SHIFT: u32 = 50;
+    const COST_SHIFT: u32 = 5;
+    const EXPANDED: u64 = 16;
+    const NO_ARRIVAL: usize = 8;
+    const NUMBERS: u64 = 1 << (64 - Self::NUMBER_SHIFT);
+
+    #[inline(always)]
+    fn new(number: u64, cost: u64, arrival: Direction) -> Self {
+        Self(number << Self::NUMBER_SHIFT | cost << Self::COST_SHIFT | arrival as u64)
+    }
+
+    #[inline(always)]
+    fn number(self) -> u64 {
+        self.0 >> Self::NUMBER_SHIFT
+    }
+
+    #[inline(always)]
+    fn cost(self) -> u64 {
+        (self.0 & ((1 << Self::NUMBER_SHIFT) - 1)) >> Self::COST_SHIFT
+    }
+
+    #[inline(always)]
+    fn arrival(self) -> Option<Direction> {
+        Some(self.0 as usize & 15).filter(|&direction| direction != Self::NO_ARRIVAL)
+    }
+}
+
+impl Default for Visit {
+    /// No route is this dear.
+    fn default() -> Self {
+        Self(u64::MAX)
+    }
+}
+
+/// A cell to expand, ordered by the least that a route through it can cost.
+#[derive(Clone, Copy)]
+struct Open {
+    total: u64,
+    cell: IVec2,
+}
+
+impl Ord for Open {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.total.cmp(&other.total)
+    }
+}
+
+impl PartialOrd for Open {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Open {
+    fn eq(&self, other: &Self) -> bool {
+        self.total == other.total
+    }
+}
+
+impl Eq for Open {}
+
+/// A route that is being followed back from its goal.
+struct Trail {
+    cells: Vec<IVec2>,
+    cost_left: u64,
+    arrival: Option<Direction>,
+    /// As [`cost_of`] takes them.
+    weights: [u64; 2],
+}
+
+/// Its memory is kept from one search to the next.
+#[derive(Default)]
+pub(super) struct Search {
+    pub visits: Vec<Visit>,
+    /// The cells of each route so far, and its cost.
+    pub found: Vec<(Vec<IVec2>, f64)>,
+    number: u64,
+    goals: Vec<IVec2>,
+    routes_wanted: usize,
+    bound: Bound,
+    open: BinaryHeap<Reverse<Open>>,
+    /// Cells that tie with the last one expanded. They need no heap, and the deepest goes first.
+    ties: Vec<Open>,
+    trail: Option<Trail>,
+}
+
+impl Search {
+    /// Starts a search for the cheapest route to one goal, or to each. It must be [ended](Self::end).
+    pub fn begin(
+        &mut self,
+        chart: &mut Chart,
+        (start, goals): (IVec2, &[IVec2]),
+        wants_all: bool,
+        budget: &mut Budget,
+    ) {
+        budget.spend(GOAL_PRICE * (goals.len() + 2));
+        self.take_number();
+        for &goal in goals {
+            let is_listed = chart.terrain.tiles[chart.terrain.place(goal)].is_goal;
+            if !is_listed && chart.joins(start, goal) {
+                chart.terrain.set_goal(goal, true);
+                self.goals.push(goal);
+            }
+        }
+        self.routes_wanted = if wants_all { self.goals.len() } else { self.goals.len().min(1) };
+        self.bound = Bound::new(chart, &self.goals);
+        self.visits[chart.terrain.place(start)] = Visit::new(self.number, 0, Visit::NO_ARRIVAL);
+        self.ties.push(Open { total: 0, cell: start });
+    }
+
+    pub fn end(&mut self, chart: &mut Chart) {
+        self.goals.drain(..).for_each(|goal| chart.terrain.set_goal(goal, false));
+        self.found.clear();
+        self.open.clear();
+        self.ties.clear();
+        self.trail = None;
+    }
+
+    /// Numbers come round again, so each search wipes a share of the visits: all in half a round.
+    fn take_number(&mut self) {
+        self.number = (self.number + 1) % Visit::NUMBERS;
+        let shares = Visit::NUMBERS as usize / 2;
+        let share_size = self.visits.len().div_ceil(shares);
+        if let Some(share) = self.visits.chunks_mut(share_size).nth(self.number as usize % shares) {
+            share.fill(Visit::default());
+        }
+    }
+
+    /// Says whether it has found all that it will.
+    pub fn advance(&mut self, chart: &Chart, budget: &mut Budget) -> bool {
+        while self.found.len() < self.routes_wanted {
+            if !budget.remains() {
+                return false;
+            }
+            if let Some(trail) = self.trail.take() {
+                self.follow_back(&chart.terrain, trail, budget);
+            } else if let Some(next) = self.ties.pop().or_else(|| Some(self.open.pop()?.0)) {
+                self.expand(chart, next, budget);
+            } else {
+                break;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, chart: &Chart, Open { total, cell }: Open, budget: &mut Budget) {
+        let terrain = &chart.terrain;
+        let place = terrain.place(cell);
+        let visit = self.visits[place];
+        let mut work = EXPAND_PRICE;
+        if visit.0 & Visit::EXPANDED != 0 {
+            return budget.spend(work);
+        }
+        self.visits[place].0 |= Visit::EXPANDED;
+        if terrain.tiles[place].is_goal {
+            let (cost_left, arrival) = (visit.cost(), visit.arrival());
+            self.trail = Some(Trail { cells: vec![cell], cost_left, arrival, weights: [0; 2] });
+        }
+        for direction in directions(terrain.successors(place, visit.arrival())) {
+            work += 1;
+            let Some(steps) = terrain.jump(cell, direction, &mut work) else { continue };
+            let next = terrain.ahead(place, direction, steps);
+            let step_cost = terrain.step_cost(place, next, direction);
+            let cost = visit.cost() + u64::from(steps) * u64::from(step_cost);
+            let known = self.visits[next];
+            if known.number() == self.number && known.cost() <= cost {
+                continue;
+            }
+            work += REACH_PRICE;
+            self.visits[next] = Visit::new(self.number, cost, direction);
+            let cell = cell + STEPS[direction] * steps as i32;
+            let open = Open { total: cost + self.bound.from(chart, cell, next), cell };
+            if open.total == total { self.ties.push(open) } else { self.open.push(Reverse(open)) }
+        }
+        budget.spend(work);
+    }
+
+    /// A jump began at the first cell behind it that was visited at just the cost that is left.
+    fn follow_back(&mut self, terrain: &Terrain, mut trail: Trail, budget: &mut Budget) {
+        let mut cell = trail.cells[trail.cells.len() - 1];
+        while let Some(direction) = trail.arrival {
+            if !budget.remains() {
+                self.trail = Some(trail);
+                return;
+            }
+            budget.spend(1);
+            let ends: [Place; 2] = [cell, cell - STEPS[direction]].map(|end| terrain.place(end));
+            cell -= STEPS[direction];
+            trail.cells.push(cell);
+            trail.cost_left -= u64::from(terrain.step_cost(ends[0], ends[1], direction));
+            let weights = ends.map(|end| u64::from(terrain.tiles[end].weight));
+            trail.weights[direction % 2] += weights[0] + weights[1];
+            let visit = self.visits[ends[1]];
+            if visit.number() == self.number && visit.cost() == trail.cost_left {
+                trail.arrival = visit.arrival();
+            }
+        }
+        trail.cells.reverse();
+        self.found.push((trail.cells, cost_of(trail.weights)));
+    }
+}

@@ -1,0 +1,28 @@
+// Kept apart from the browser host, or bundlers would ship `core.wasm` with every entry point.
+
+import { type Instantiate, naming } from "./host.js";
+
+/** Fetches a file, and fails unless the server has it. */
+export async function download(url: string | URL): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return response;
+}
+
+/** Where a WebAssembly module is: an address, or in a mini-game what `wasmAt` gives. */
+export type WasmSource = string | URL | Instantiate;
+
+/** Loads a module from an address, whatever type the server gives it. */
+export function instantiator(url: WasmSource): Instantiate {
+  if (typeof url === "function") return url;
+  return (imports) =>
+    naming(String(url), async () => {
+      const response = await download(url);
+      const linked = imports as WebAssembly.Imports;
+      const { instance } =
+        response.headers.get("Content-Type") === "application/wasm"
+          ? await WebAssembly.instantiateStreaming(response, linked)
+          : await WebAssembly.instantiate(await response.arrayBuffer(), linked);
+      return instance.exports;
+    });
+}
