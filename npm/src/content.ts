@@ -141,10 +141,15 @@ export interface FlipbookOptions {
 /** Images shown one after another. It plays from the start on each sprite that is given it. */
 export class Flipbook implements Content {
   /** @internal */
+  readonly handle: number;
+
+  /** @internal */
   constructor(
     readonly scene: Scene,
-    private readonly handle: number,
-  ) {}
+    handle: number,
+  ) {
+    this.handle = handle;
+  }
 
   /** The flipbook as if it had been playing already. Vary this to keep a crowd out of step. */
   from(seconds: number): Content {

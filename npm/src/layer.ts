@@ -42,10 +42,11 @@ export class Layer {
     readonly scene: Scene,
     readonly name: string,
     { order = "depth", space = "world" }: LayerOptions,
+    handle?: number,
   ) {
     const byY = choice("order", ["depth", "y"], order) === 1;
     const onScreen = choice("space", ["world", "screen"], space) === 1;
-    this.handle = scene.stage.addLayer(`${name}`, byY, onScreen);
+    this.handle = handle ?? scene.stage.addLayer(`${name}`, byY, onScreen);
   }
 
   /** Whether it is drawn and picked. */
@@ -55,6 +56,14 @@ export class Layer {
   set visible(visible: boolean) {
     this.scene.stage.showLayer(this.handle, visible);
     this.shown = visible;
+  }
+
+  /**
+   * Has it scroll at a multiple of the world's speed: 0 stands still, and 1 is as usual. It is where
+   * its positions say while the origin is in the middle of the screen.
+   */
+  setParallax(x: number, y: number, originX = 0, originY = 0): void {
+    this.scene.stage.setParallax(this.handle, x, y, originX, originY);
   }
 
   /** Adds a sprite. */

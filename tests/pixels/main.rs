@@ -1,6 +1,7 @@
 //! What GL draws, against a slow drawing on the CPU that knows nothing of batches or atlases.
 
 mod builds;
+mod maps;
 mod reference;
 mod scenes;
 mod screens;

@@ -11,6 +11,7 @@ pub fn all() -> Result<()> {
     setup::node_modules()?;
     setup::chromium()?;
     setup::software_gl()?;
+    setup::debian(&[("tmxrasterizer", "tiled")])?;
 
     run(&mut cargo("fmt --all --check"))?;
     // The package's TypeScript is checked against the glue that this generates.

@@ -38,6 +38,7 @@ pub mod split;
 mod store;
 mod survey;
 mod target;
+mod tile;
 mod workshop;
 mod zip;
 

@@ -18,21 +18,28 @@ pub trait Format: Serialize + DeserializeOwned {
 
     /// The value as a file.
     fn to_bytes(&self) -> Vec<u8> {
-        let head = [Self::KIND.as_bytes(), &[0, Self::VERSION]].concat();
-        postcard::to_extend(self, head).expect("every sequence knows its length")
+        postcard::to_extend(self, Self::head()).expect("every sequence knows its length")
     }
 
     /// Reads and checks a file.
     fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let Some([0, version, body @ ..]) = bytes.strip_prefix(Self::KIND.as_bytes()) else {
-            return Err(Error::WrongKind(Self::KIND));
-        };
-        if *version != Self::VERSION {
-            return Err(Error::WrongVersion(Self::KIND));
-        }
-        match postcard::take_from_bytes::<Self>(body) {
+        match postcard::take_from_bytes::<Self>(Self::body(bytes)?) {
             Ok((value, [])) if value.is_sound() => Ok(value),
             _ => Err(Error::Damaged(Self::KIND)),
+        }
+    }
+
+    /// What a file starts with.
+    fn head() -> Vec<u8> {
+        [Self::KIND.as_bytes(), &[0, Self::VERSION]].concat()
+    }
+
+    /// Checks a file's head, and returns the rest.
+    fn body(bytes: &[u8]) -> Result<&[u8], Error> {
+        match bytes.strip_prefix(Self::KIND.as_bytes()) {
+            Some([0, version, body @ ..]) if *version == Self::VERSION => Ok(body),
+            Some([0, _, ..]) => Err(Error::WrongVersion(Self::KIND)),
+            _ => Err(Error::WrongKind(Self::KIND)),
         }
     }
 }

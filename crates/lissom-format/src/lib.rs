@@ -3,6 +3,7 @@
 pub mod astc;
 pub mod compiled;
 pub mod manifest;
+pub mod map;
 #[cfg(feature = "release")]
 pub mod release;
 pub mod trace;

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use lissom::art::{Request, Variant};
-use lissom::{Art, Assets, Filter, ImageId, Pixels};
+use lissom::map::Map;
+use lissom::{Art, Assets, Filter, ImageId, Pixels, Scene};
 use lissom_format::compiled::Format;
 use lissom_format::manifest::{self, Manifest};
 
@@ -42,6 +43,11 @@ impl Folder {
     pub fn compiled<T: Format>(&self, path: &str) -> Result<T, Error> {
         let file = self.root.join(self.assets.compiled_file::<T>(path)?);
         T::from_bytes(&std::fs::read(&file).map_err(blame(&file))?).map_err(blame(&file))
+    }
+
+    /// Reads the map with a logical path, and puts its layers above all that a scene has.
+    pub fn map(&self, path: &str, scene: &mut Scene) -> Result<Map, Error> {
+        Map::add(scene, &self.assets, self.compiled(path)?).map_err(blame(Path::new(path)))
     }
 
     /// The build's images and its manifest.

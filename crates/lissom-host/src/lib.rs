@@ -45,5 +45,6 @@ impl Error {
 
 /// The manual's examples must compile.
 #[cfg(all(doctest, feature = "window", feature = "headless", feature = "disk"))]
+#[doc = include_str!("../../../docs/maps.md")]
 #[doc = include_str!("../../../docs/rust.md")]
 struct Manual;

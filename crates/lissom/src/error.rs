@@ -38,6 +38,15 @@ pub enum Error {
         /// Its source's logical path.
         path: String,
     },
+    /// A map has no layer with this name.
+    #[error("The map has no layer called {0}.")]
+    MissingLayer(String),
+    /// A map has no tile with this id.
+    #[error("The map has no tile with the id {0}.")]
+    UnknownTile(u32),
+    /// A map has no such cell.
+    #[error(transparent)]
+    OffGrid(#[from] lissom_format::map::OffGrid),
     /// A compiled file could not be read.
     #[error(transparent)]
     Compiled(#[from] lissom_format::compiled::Error),

@@ -27,6 +27,7 @@ pub mod cull;
 pub mod draw;
 mod error;
 mod geometry;
+pub mod map;
 pub mod path;
 pub mod polygon;
 pub mod scene;

@@ -3,6 +3,7 @@
 //! Under a target, each is compiled beside its original, and listed in the manifest's `compiled`.
 
 mod sources;
+mod tiled;
 
 pub use self::sources::Sources;
 use crate::Fault;
@@ -21,7 +22,7 @@ pub(crate) struct Compiler {
 
 type Compiled = Result<Vec<u8>, Fault>;
 
-const COMPILERS: &[Compiler] = &[];
+const COMPILERS: &[Compiler] = &[tiled::COMPILER];
 
 /// The compiler for a file, if there is one.
 pub(crate) fn compiler(path: &str, bytes: &[u8]) -> Option<&'static Compiler> {

@@ -132,7 +132,7 @@ fn encode<'a>(
     Ok(packed)
 }
 
-fn settings(materials: &Materials, atlas: &str) -> AtlasSettings {
+pub(super) fn settings(materials: &Materials, atlas: &str) -> AtlasSettings {
     let tables = &materials.settings.atlases;
     tables.get(atlas).or(tables.get(OTHER_ATLASES)).copied().unwrap_or_default()
 }

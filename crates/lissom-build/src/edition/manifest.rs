@@ -23,7 +23,7 @@ pub(crate) const HASHED_FOLDER: &str = "files";
 
 pub(super) struct Assembly {
     edition: Edition,
-    manifest: Manifest,
+    pub manifest: Manifest,
     /// The position of each texture, by the files that hold it.
     textures: FxHashMap<(String, Option<String>, bool), usize>,
 }

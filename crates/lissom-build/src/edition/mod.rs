@@ -12,6 +12,7 @@ mod outcome;
 mod page_report;
 mod sheets;
 mod targeted;
+mod tiles;
 
 use std::path::{Path, PathBuf};
 

@@ -2,8 +2,9 @@
 
 use super::atlases::{self, Purpose};
 use super::manifest::Assembly;
-use super::outcome::{Plan, untouchable};
+use super::outcome::{Outcome, Plan, untouchable};
 use super::sheets::ScaledSheets;
+use super::tiles::Tiles;
 use super::{Edition, File, Materials, compiled};
 use crate::Target;
 use crate::error::Result;
@@ -17,14 +18,22 @@ pub(super) fn make(
     target: Target,
     flavour: Flavour,
 ) -> Result<Edition> {
+    let compiled = compiled::make(materials, files)?;
+    let tiles = Tiles::cut(materials, files, &compiled)?;
+    let treated = tiles.treat(materials, files);
+    let tile_files = treated.iter().map(|(asset, treatment)| (*asset, treatment));
+    let files = &files.iter().copied().chain(tile_files).collect::<Vec<_>>();
+    let mut replaced = tiles.sheets();
+    replaced.retain(|&sheet| !files[sheet].1.keep_source && !keeps_path(files[sheet]));
+
     let purpose =
         Purpose { formats: target.image_formats(), astc: target.has_astc(), sheets: None };
     let packed =
         atlases::pack(materials, files.iter().copied().filter(|&file| !keeps_path(file)), purpose)?;
     let sheets = ScaledSheets::new(materials, files)?;
-    let compiled = compiled::make(materials, files)?;
-    let singles: Vec<_> =
-        files.iter().copied().enumerate().filter(|(_, (asset, _))| !packed.holds(asset)).collect();
+    let singles: Vec<_> = (files.iter().copied().enumerate())
+        .filter(|(position, (asset, _))| !packed.holds(asset) && !replaced.contains(position))
+        .collect();
     let (pixels, unscaled): (Vec<_>, Vec<_>) =
         singles.iter().map(|&(_, file)| sheets.pixels(files, file)).unzip();
     let plans = singles
@@ -53,7 +62,14 @@ pub(super) fn make(
     }
     packed.pages.iter().try_for_each(|page| assembly.add_page(page))?;
     assembly.add_polygons(&materials.workshop, files)?;
+    tiles.outline(&mut assembly.manifest);
     let mut edition = assembly.finish(materials.workshop.cache)?;
+    for file in replaced.into_iter().map(|sheet| files[sheet]) {
+        let mut nothing = Outcome::copy(file, "Left out, as a rule does not keep it.".into());
+        (nothing.blob.len, nothing.blob.zipped_len) = (0, 0);
+        edition.add_row(file.0, &nothing, String::new());
+    }
+    tiles.sum_up(files, &mut edition.report);
     for (&(_, (asset, treatment)), [plain, _]) in singles.iter().zip(outcomes.as_chunks().0) {
         if treatment.lossless && plain.sound.is_some() && plain.is_new {
             edition.report.warnings.push(format!("{} is encoded again despite `lossless`, as {target} cannot play it. Give it as WAV or MP3.", asset.path));

@@ -7,6 +7,7 @@ mod pixels;
 mod plain;
 mod sound;
 mod texture;
+mod tiles;
 mod trace;
 mod verdict;
 
@@ -19,6 +20,7 @@ pub(crate) use self::input::ImageInput;
 pub(crate) use self::measure::{LayOut, Measure, Measured};
 pub(crate) use self::pixels::Pixels;
 pub(crate) use self::plain::PlainRecipe;
+pub(crate) use self::tiles::CutTiles;
 pub(crate) use self::trace::Trace;
 pub(crate) use self::verdict::{Exactness, Verdict};
 use crate::audio::{AudioFacts, AudioFormat};

@@ -8,6 +8,7 @@ mod files;
 mod game;
 mod images;
 mod judge;
+mod maps;
 mod output;
 mod public_files;
 #[path = "../../../../bench/src/encoders/referee.rs"]

@@ -3,6 +3,7 @@
 mod art;
 mod frame;
 mod sprites;
+mod tiles;
 
 use lissom::{Device, Key, KeyData, Scene, Vec2};
 use lissom_host::gl::{Renderer, glow};

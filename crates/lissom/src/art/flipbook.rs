@@ -9,6 +9,8 @@ use crate::error::require;
 pub(crate) struct Flipbook {
     frames: Vec<ImageId>,
     frames_per_second: f64,
+    /// The age at which each frame ends, if they differ in length.
+    ends_s: Vec<f64>,
     looping: bool,
     /// The width of the widest frame and the height of the tallest.
     pub size: Vec2,
@@ -18,6 +20,12 @@ impl Flipbook {
     /// The frame that shows `age_s` after the start, and the age at which it stops showing.
     #[inline]
     pub fn frame(&self, age_s: f64) -> (ImageId, f64) {
+        if let Some(&length_s) = self.ends_s.last() {
+            let start_s = if self.looping { (age_s / length_s).floor() * length_s } else { 0.0 };
+            let ended = self.ends_s.partition_point(|&end_s| start_s + end_s <= age_s);
+            let index = ended.min(self.frames.len() - 1);
+            return (self.frames[index], start_s + self.ends_s[index]);
+        }
         let turned = (age_s * self.frames_per_second) as u32;
         let count = self.frames.len() as u32;
         if self.looping || turned < count - 1 {
@@ -46,7 +54,27 @@ impl Art {
             size = size.max(self.size(frame)?);
         }
         let (frames, frames_per_second) = (frames.to_vec(), frames_per_second.into());
-        Ok(self.flipbooks.insert(Flipbook { frames, frames_per_second, looping, size }))
+        Ok(self.flipbooks.insert(Flipbook {
+            frames,
+            frames_per_second,
+            ends_s: Vec::new(),
+            looping,
+            size,
+        }))
+    }
+
+    /// Adds a looping animation from each frame and its seconds. It stops at a frame that has none.
+    pub fn add_timed_flipbook(&mut self, frames: &[(ImageId, f64)]) -> Result<FlipbookId, Error> {
+        let (mut images, mut ends_s, mut end_s) = (Vec::new(), Vec::new(), 0.0);
+        for &(image, seconds) in frames {
+            require(seconds >= 0.0, "A frame's length cannot be negative.")?;
+            end_s += if seconds == 0.0 { f64::INFINITY } else { seconds };
+            images.push(image);
+            ends_s.push(end_s);
+        }
+        let id = self.add_flipbook(&images, 1.0, end_s.is_finite())?;
+        self.flipbooks[id].ends_s = ends_s;
+        Ok(id)
     }
 
     /// Removes a flipbook, but not its images. Its sprites draw the placeholder.

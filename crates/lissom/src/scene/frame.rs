@@ -138,15 +138,16 @@ impl Scene {
         let (layer, batcher) = (&mut self.layers[id], &mut self.frame.rehearsal);
         batcher.begin_frame();
         batcher.forget_changes();
-        layer.painting.expires_s = 0.0;
+        layer.expire();
         layer.look(&self.camera, self.time_s, self.time_s);
+        layer.paint_tiles(&mut self.tilemaps, &mut self.art, batcher, self.time_s);
         layer.paint(&self.groups, &mut self.art, batcher, self.time_s);
-        layer.painting.expires_s = 0.0;
+        layer.expire();
         batcher.end(BatchEnd::EndOfPass);
         for &texture in batcher.batches.iter().flat_map(Batch::textures) {
             self.art.textures.keep(texture);
         }
-        Ok(!layer.painting.has_gaps)
+        Ok(!layer.has_gaps())
     }
 
     /// The list that [`Self::draw`] last gave, for looking at its batches and its cost.
@@ -165,6 +166,7 @@ impl Scene {
     pub(super) fn settle(&mut self) {
         self.settle_groups();
         for &id in &self.stack {
+            self.layers[id].follow(&self.camera);
             self.layers[id].settle(&self.groups);
         }
     }
@@ -200,8 +202,14 @@ impl Scene {
             if let Some(cover) = &mut layer.cover {
                 cover.paint(&shot, &mut run, &mut self.art, frame);
             }
+            stats.examined += layer.paint_tiles(
+                &mut self.tilemaps,
+                &mut self.art,
+                &mut frame.batcher,
+                self.time_s,
+            );
             layer.paint(&self.groups, &mut self.art, &mut frame.batcher, self.time_s);
-            run.has_gaps |= layer.painting.has_gaps;
+            run.has_gaps |= layer.has_gaps();
             stats.sprites += layer.sight.order.entries().len();
         }
         frame.batcher.end(BatchEnd::EndOfPass);

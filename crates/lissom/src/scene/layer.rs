@@ -8,7 +8,9 @@ use super::backdrop::Cover;
 use super::content::{Kind, Shown};
 use super::group::{Effect, Groups};
 use super::paint::Painting;
+use super::parallax::Parallax;
 use super::sight::{Change, Sight};
+use super::tiles::TileLayer;
 use super::{Blend, GroupId, Sprite, SpriteId};
 use crate::art::multiply;
 use crate::bits::{Bits, WORD, each_in_word};
@@ -111,6 +113,11 @@ pub(super) struct Layer {
     pub settled: Settled,
     pub sight: Sight,
     pub painting: Painting,
+    /// What is drawn under its sprites.
+    pub tiles: Option<Box<TileLayer>>,
+    pub parallax: Option<Parallax>,
+    /// How far its parallax has moved it.
+    pub shift: Vec2,
     /// The number of values that were not finite, since it was last read.
     pub rejected: usize,
     pub cover: Option<Box<Cover>>,
@@ -231,7 +238,8 @@ impl Layer {
             if self.had_special {
                 self.sight.restyled.words[at] |= word & self.special.words[at];
             }
-            if word != u32::MAX || self.grouped.words[at] != 0 || !self.copy_positions(at * WORD) {
+            let as_written = self.grouped.words[at] == 0 && self.shift == Vec2::ZERO;
+            if word != u32::MAX || !as_written || !self.copy_positions(at * WORD) {
                 each_in_word(at, word, |index| self.place(index, groups));
             }
         });
@@ -271,7 +279,7 @@ impl Layer {
             position = effect_on(&self.bodies[index], groups).transform.transform_point2(position);
         }
         if position.is_finite() {
-            self.settled.positions[index] = position;
+            self.settled.positions[index] = position + self.shift;
         } else {
             self.reject_position(index, groups);
         }
@@ -282,7 +290,8 @@ impl Layer {
     fn reject_position(&mut self, index: usize, groups: &Groups) {
         self.rejected += 1;
         let transform = effect_on(&self.bodies[index], groups).transform;
-        let last_good = transform.inverse().transform_point2(self.settled.positions[index]);
+        let last_good =
+            transform.inverse().transform_point2(self.settled.positions[index] - self.shift);
         if !self.positions[index].is_finite() {
             self.positions[index] =
                 if last_good.is_finite() { last_good } else { self.bodies[index].sprite.position };

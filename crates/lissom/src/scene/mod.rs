@@ -9,10 +9,12 @@ mod frame;
 mod group;
 mod layer;
 mod paint;
+mod parallax;
 mod pick;
 mod sight;
 mod sprite;
 mod survey;
+mod tiles;
 mod watch;
 
 pub use backdrop::{Backdrop, Blur};
@@ -25,6 +27,7 @@ use layer::{Body, Layer};
 pub use layer::{LayerOptions, Order, Space};
 use slotmap::SlotMap;
 pub use sprite::{Blend, Fade, FadeKind, Sprite};
+pub use tiles::{TileStyle, TilemapId};
 
 use crate::draw::Batcher;
 use crate::error::{finite, require};
@@ -61,6 +64,7 @@ pub struct Scene {
     changed_groups: Vec<GroupId>,
     caches: cache::Caches,
     watch: watch::Watch,
+    tilemaps: SlotMap<TilemapId, tiles::Tilemap>,
     frame: frame::Frame,
 }
 
@@ -82,6 +86,7 @@ impl Scene {
             changed_groups: Vec::new(),
             caches: cache::Caches::default(),
             watch: watch::Watch::default(),
+            tilemaps: SlotMap::default(),
             frame,
         }
     }

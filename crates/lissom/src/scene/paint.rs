@@ -40,15 +40,37 @@ pub(super) struct Painting {
     ties: Vec<Tie>,
 }
 
+impl Painting {
+    /// Adds what it holds to the frame, if that is still good.
+    pub fn replay(&self, batcher: &mut Batcher, time_s: f64) -> bool {
+        let holds = time_s < self.expires_s && batcher.open == self.open_before;
+        if holds {
+            batcher.batches.extend_from_slice(&self.ended);
+            batcher.open = self.open_after;
+        }
+        holds
+    }
+
+    /// Starts anew, and returns its first instance and its first batch.
+    pub fn begin(&mut self, batcher: &Batcher) -> (usize, usize) {
+        (self.open_before, self.expires_s) = (batcher.open, f64::INFINITY);
+        (batcher.next(), batcher.batches.len())
+    }
+
+    /// Keeps what has been written since it began.
+    pub fn finish(&mut self, batcher: &mut Batcher, (first, first_batch): (usize, usize)) {
+        batcher.mark_since(first);
+        self.ended.clear();
+        self.ended.extend_from_slice(&batcher.batches[first_batch..]);
+        self.open_after = batcher.open;
+    }
+}
+
 impl Layer {
-    /// Adds the layer to the frame, doing as little as what it last saw allows.
+    /// Adds the layer's sprites to the frame, doing as little as what it last saw allows.
     pub fn paint(&mut self, groups: &Groups, art: &mut Art, batcher: &mut Batcher, time_s: f64) {
-        let (painting, change) = (&mut self.painting, self.change);
-        let (first, first_batch) = (batcher.next(), batcher.batches.len());
-        if change != Change::All
-            && time_s < painting.expires_s
-            && batcher.open == painting.open_before
-        {
+        let (painting, change, first) = (&mut self.painting, self.change, batcher.next());
+        if change != Change::All && painting.replay(batcher, time_s) {
             if let Change::Moved(count) = change {
                 let few = count * FEW_MOVED < painting.ties.len();
                 follow(
@@ -59,19 +81,14 @@ impl Layer {
                     few,
                 );
             }
-            batcher.batches.extend_from_slice(&painting.ended);
-            batcher.open = painting.open_after;
             return;
         }
 
         let (mut painting, misses) = (std::mem::take(painting), art.textures.misses);
-        (painting.open_before, painting.expires_s) = (batcher.open, f64::INFINITY);
-        let all = 0..self.sight.order.entries().len();
+        let (start, all) = (painting.begin(batcher), 0..self.sight.order.entries().len());
         Brush::new(art, batcher, &mut painting, time_s).entries(self, all, groups, None);
-        batcher.mark_since(first);
-        painting.ended.clear();
-        painting.ended.extend_from_slice(&batcher.batches[first_batch..]);
-        (painting.open_after, painting.has_gaps) = (batcher.open, art.textures.misses != misses);
+        painting.finish(batcher, start);
+        painting.has_gaps = art.textures.misses != misses;
         self.painting = painting;
     }
 }

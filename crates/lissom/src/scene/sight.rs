@@ -118,8 +118,8 @@ impl Sight {
         let needed = if old == Rect::EVERYTHING { SAMPLES_TO_RESUME } else { SAMPLES_TO_STOP };
         if sprites.positions.len() >= CROWD && samples_in_view(sprites, view) >= needed {
             self.region = Rect::EVERYTHING;
-        } else if !old.contains(view) || !view.grown(view.size() * (4.0 * MARGIN)).contains(old) {
-            self.region = view.grown(view.size() * MARGIN);
+        } else {
+            self.region = renewed_region(old, view);
         }
         self.region != old
     }
@@ -164,6 +164,12 @@ impl Sight {
             each_in_word(at, word, |index| self.grid.place(index as u32, sprites.bounds(index)));
         });
     }
+}
+
+/// The region to cull to: the old one, while it holds the view and is not much larger.
+pub(super) fn renewed_region(old: Rect, view: Rect) -> Rect {
+    let holds = old.contains(view) && view.grown(view.size() * (4.0 * MARGIN)).contains(old);
+    if holds { old } else { view.grown(view.size() * MARGIN) }
 }
 
 fn samples_in_view(sprites: &Settled, view: Rect) -> usize {

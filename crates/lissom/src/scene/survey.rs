@@ -19,7 +19,7 @@ const STEPS_IN_A_PIXEL: f32 = 256.0;
 /// Past the end of any drawing order.
 const NO_ENTRY: usize = usize::MAX - 1;
 
-/// A sprite on screen, or a backdrop.
+/// A sprite on screen, a backdrop, or a layer's tiles.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
     pub layer: LayerId,
@@ -106,7 +106,7 @@ impl Scene {
         if layer.hidden {
             return;
         }
-        if layer.cover.is_some() {
+        if layer.cover.is_some() || layer.tiles.is_some() {
             items.push(Item { layer: id, entry: NO_ENTRY, bounds_px: screen, cache: None });
         }
         for (entry, listed) in layer.sight.order.entries().iter().enumerate() {

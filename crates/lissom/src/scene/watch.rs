@@ -24,7 +24,7 @@ impl Layer {
     /// When it will next look different from how it did at `since_s`, if nobody touches it.
     fn next_change_s(&self, since_s: f64) -> f64 {
         // Fades play by the shader's clock, which is coarser.
-        let (mut next_s, shown_s) = (self.painting.expires_s, since_s as f32);
+        let (mut next_s, shown_s) = (self.expires_s(), since_s as f32);
         if shown_s < self.fades_end_s {
             for entry in self.sight.order.entries() {
                 let Some(fade) = self.bodies[entry.item as usize].sprite.fade else { continue };
@@ -44,8 +44,8 @@ impl Layer {
         let panned = std::mem::replace(&mut self.view, view) != view;
         self.change = self.sight.update(&self.settled, self.options.order, view);
         self.has_changed = self.change != Change::None
-            || time_s >= self.painting.expires_s
-            || (panned && !self.sight.order.entries().is_empty())
+            || time_s >= self.expires_s()
+            || (panned && (self.tiles.is_some() || !self.sight.order.entries().is_empty()))
             || (time_s > since_s && time_s >= self.next_change_s(since_s));
     }
 }
@@ -101,7 +101,7 @@ impl Scene {
             let is_skipped = layer.hidden || at < floor;
             // Other layers will write over a skipped one's instances.
             if repaint || is_skipped {
-                layer.painting.expires_s = 0.0;
+                layer.expire();
             }
             if !is_skipped {
                 if let Some(cover) = &mut layer.cover {

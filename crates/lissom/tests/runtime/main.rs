@@ -6,6 +6,7 @@ mod paths;
 mod picking;
 mod text;
 mod textures;
+mod tiles;
 mod visibility;
 
 use lissom::{Device, ImageId, ImageOptions, LayerId, LayerOptions, Order, Pixels, Scene, Vec2};
