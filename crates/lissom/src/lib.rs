@@ -32,6 +32,8 @@ pub mod path;
 pub mod polygon;
 pub mod scene;
 pub mod sort;
+#[cfg(feature = "stream")]
+pub mod stream;
 
 pub use art::{Art, Assets, Device, Filter, FlipbookId, FontId, ImageId, ImageOptions, Pixels};
 pub use camera::Camera;

@@ -80,6 +80,14 @@ impl Assets {
         Some(File { path: &stored.file, premultiplied })
     }
 
+    /// The logical paths of the images that are drawn from a texture. It looks at them all.
+    pub fn paths_in(&self, texture: TextureId) -> impl Iterator<Item = &str> {
+        let images = self.manifest.images.iter();
+        let inside =
+            images.filter(move |(_, image)| self.textures.get(image.texture) == Some(&texture));
+        inside.map(|(path, _)| path.as_str())
+    }
+
     /// The manifest itself, for sounds and other files.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
