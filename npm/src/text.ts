@@ -40,15 +40,15 @@ export type { Font };
  * Loads a BMFont file, in its text or XML form, with the pages that it names: from an address if
  * given a scene, or from a path in the game's folder if given a build's assets.
  */
-export function loadFont(
+export async function loadFont(
   from: Scene | Assets,
   path: string,
   options: Pick<ImageOptions, "smooth"> = {},
 ): Promise<Font> {
   const assets = "manifest" in from ? from : undefined;
   const scene = assets?.scene ?? (from as Scene);
+  const source = await (assets?.text(path) ?? naming(path, () => scene.host.fetchText(path)));
   return naming(path, async () => {
-    const source = await scene.host.fetchText(assets?.url(path) ?? path);
     const files = fontPages(source).split("\0").slice(0, -1);
     const load = (page: string) => assets?.load(page) ?? scene.loadImage(page, options);
     const pages = await Promise.all(files.map((file) => load(beside(path, file))));

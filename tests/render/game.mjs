@@ -53,7 +53,7 @@ export const SPRITES = {
 };
 
 /** Builds the game for a target, and returns the output folder with the sources beside it. */
-export function buildGame(test, target) {
+export function buildGame(test, target, ...options) {
   const files = {
     "lissom.toml": SETTINGS,
     "moon.png": diamond(90, 70),
@@ -62,8 +62,10 @@ export function buildGame(test, target) {
     "fonts/moon.fnt": FONT,
     "fonts/glyphs.png": diamond(64, 64),
   };
-  const out = runLissom(test, files, "build", "--target", target);
-  const manifest = JSON.parse(fs.readFileSync(path.join(out, "lissom-manifest.json"), "utf8"));
+  const out = runLissom(test, files, "build", "--target", target, ...options);
+  // A split puts the manifest in a pack.
+  const file = path.join(out, "lissom-manifest.json");
+  const manifest = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : undefined;
   return { folder: path.dirname(out), out, manifest };
 }
 

@@ -9,6 +9,8 @@ mod astc;
 mod path;
 #[cfg(feature = "core")]
 mod stage;
+#[cfg(feature = "stream")]
+mod stream;
 
 use wasm_bindgen::prelude::*;
 

@@ -1,7 +1,9 @@
 import { Image } from "../content.js";
-import { beside, naming } from "../host/host.js";
+import { naming } from "../host/host.js";
 import type { Scene } from "../scene.js";
+import type { Stream } from "../stream/stream.js";
 import type { AstcDecoder } from "./decoder.js";
+import { type Files, filesBeside, filesOf } from "./files.js";
 import { Loader } from "./loader.js";
 import { type Manifest, type ManifestImage, parseManifest } from "./manifest.js";
 
@@ -15,16 +17,18 @@ export interface AssetsOptions {
   astcDecoder?: AstcDecoder;
 }
 
-/** Reads the `lissom-manifest.json` of a build. No texture is loaded yet. */
-export function loadAssets(
+const MANIFEST = "lissom-manifest.json";
+
+/** Reads a build's manifest, from its address or from a stream. No texture is loaded yet. */
+export async function loadAssets(
   scene: Scene,
-  manifestUrl: string,
+  source: string | Stream,
   options: AssetsOptions = {},
 ): Promise<Assets> {
-  return naming(manifestUrl, async () => {
-    const manifest = parseManifest(await scene.host.fetchText(manifestUrl));
-    return new Assets(scene, manifestUrl, manifest, options);
-  });
+  const isUrl = typeof source === "string";
+  const name = isUrl ? source : MANIFEST;
+  const text = await (isUrl ? naming(name, () => scene.host.fetchText(name)) : source.text(name));
+  return naming(name, () => new Assets(scene, source, parseManifest(text), options));
 }
 
 function entry<T>(table: Record<string, T>, path: string): T | undefined {
@@ -34,6 +38,7 @@ function entry<T>(table: Record<string, T>, path: string): T | undefined {
 
 /** A build's images and files, by their paths in the game's folder. */
 class Assets {
+  private readonly files: Files;
   private readonly loader: Loader;
   private readonly textures: number[];
   private readonly images = new Map<string, Image>();
@@ -41,14 +46,20 @@ class Assets {
   /** @internal */
   constructor(
     readonly scene: Scene,
-    private readonly manifestUrl: string,
+    private readonly source: string | Stream,
     readonly manifest: Manifest,
     { smooth = true, astcDecoder: decoder }: AssetsOptions,
   ) {
-    const address = (file: string) => this.address(file);
+    const { host } = scene;
+    this.files = typeof source === "string" ? filesBeside(host, source) : filesOf(host, source);
+    const names = manifest.textures.map((): string[] => []);
+    for (const [path, { texture }] of Object.entries(manifest.images)) names[texture]?.push(path);
     this.loader = Loader.of(scene);
-    this.textures = manifest.textures.map((texture) =>
-      this.loader.declare({ texture, address, decoder }, smooth),
+    this.textures = manifest.textures.map((texture, index) =>
+      this.loader.declare(
+        { texture, names: names[index] ?? [], files: this.files, decoder },
+        smooth,
+      ),
     );
   }
 
@@ -81,19 +92,31 @@ class Assets {
     return new View(this, this.scene.stage.openView());
   }
 
-  /** The address of a sound, or of any file that is not an image. */
+  /** The address of a sound, or of any file that is not an image. With a stream, ask the stream. */
   url(path: string): string {
-    const stored = entry(this.manifest.files, path) ?? entry(this.manifest.sounds, path);
-    if (!stored) throw missing("file", path);
-    return this.address(stored.file);
+    if (typeof this.source === "string") return this.files.name(this.fileOf(path));
+    throw new Error(`${path} has no address until it has come. Use \`await stream.url(path)\`.`);
+  }
+
+  /** Fetches a sound, or any file that is not an image. */
+  async bytes(path: string): Promise<Uint8Array> {
+    const file = this.fileOf(path);
+    return naming(path, () => this.files.bytes(file, [path]));
+  }
+
+  /** The same as UTF-8 text. */
+  async text(path: string): Promise<string> {
+    const file = this.fileOf(path);
+    return naming(path, () => this.files.text(file, [path]));
   }
 
   /** Fetches what the build compiled from a source, and has any failure to `read` it name the file. */
   async compiled<T>(kind: string, path: string, read: (bytes: Uint8Array) => T): Promise<T> {
     const listed = entry(this.manifest.compiled, path);
     if (listed?.kind !== kind) throw missing(kind, path, ", and the build's warnings");
-    const url = this.address(listed.file);
-    return naming(path, async () => read(await this.scene.host.fetchBytes(url)));
+    return naming(path, async () =>
+      read(await this.files.bytes(listed.file, [`${path}.compiled`])),
+    );
   }
 
   /** @internal */
@@ -104,8 +127,10 @@ class Assets {
     return image;
   }
 
-  private address(file: string): string {
-    return beside(this.manifestUrl, file);
+  private fileOf(path: string): string {
+    const stored = entry(this.manifest.files, path) ?? entry(this.manifest.sounds, path);
+    if (!stored) throw missing("file", path);
+    return stored.file;
   }
 
   private describe(path: string): ManifestImage {

@@ -3,10 +3,8 @@ import { naming } from "../host/host.js";
 import type { Scene } from "../scene.js";
 import { Source } from "../wasm/core.js";
 import type { AstcDecoder } from "./decoder.js";
+import type { Files } from "./files.js";
 import type { ManifestTexture } from "./manifest.js";
-
-/** Mini-game hosts allow ten, and the game needs some of its own. */
-const DOWNLOADS_AT_ONCE = 6;
 
 /** The numbers of the runtime's variants. The third is ASTC that must be decoded. */
 const ASTC = 0;
@@ -14,7 +12,9 @@ const PLAIN = 1;
 
 interface Download {
   texture: ManifestTexture;
-  address(file: string): string;
+  /** The logical paths of its images. */
+  names: string[];
+  files: Files;
   decoder: AstcDecoder | undefined;
   /** Why the variants tried so far have failed. */
   faults: string[];
@@ -62,7 +62,7 @@ export class Loader {
       this.download(request).waiting ??= [];
       this.queue.push(request);
     }
-    while (this.active < DOWNLOADS_AT_ONCE && this.queue.length > 0) {
+    while (this.queue[0] && this.active < this.download(this.queue[0]).files.atOnce) {
       void this.answer(this.queue.shift() as number);
     }
   }
@@ -76,11 +76,10 @@ export class Loader {
     const { scene } = this;
     const [id, variant, download] = [request >> 2, request & 3, this.download(request)];
     const stored = (variant !== PLAIN && download.texture.astc) || download.texture.plain;
-    const url = download.address(stored.file);
     this.active++;
     try {
-      await naming(url, async () => {
-        const source = await this.fetch(url, variant, download);
+      await naming(download.files.name(stored.file), async () => {
+        const source = await this.fetch(stored.file, variant, download);
         scene.stage.supply(id, source);
       });
       this.finish(download);
@@ -95,21 +94,21 @@ export class Loader {
   }
 
   private async fetch(
-    url: string,
+    file: string,
     variant: number,
-    { texture, decoder }: Download,
+    { texture, names, files, decoder }: Download,
   ): Promise<Source> {
-    const { host } = this.scene;
     if (variant === PLAIN) {
       return pictureSource(
         this.scene,
-        await host.fetchPicture(url, texture.premultiplied ?? false),
+        await files.picture(file, names, texture.premultiplied ?? false),
       );
     }
     const premultiplied = texture.astc?.premultiplied ?? false;
-    if (variant === ASTC) return Source.astc(await host.fetchBytes(url), premultiplied);
+    if (variant === ASTC)
+      return Source.astc(await files.bytes(file, names, texture.plain.file), premultiplied);
     if (!decoder) throw new Error("Decoding it needs the option astcDecoder.");
-    const pixels = await decoder(await host.fetchBytes(url), premultiplied, ...texture.size);
+    const pixels = await decoder(await files.bytes(file, names), premultiplied, ...texture.size);
     return Source.rgba(...texture.size, pixels, true);
   }
 
