@@ -9,6 +9,8 @@ mod encoders;
 mod figures;
 mod games;
 mod render;
+#[cfg(feature = "stream")]
+mod stream;
 mod systems;
 
 use std::path::{Path, PathBuf};
@@ -36,6 +38,8 @@ enum Name {
     Render,
     #[cfg(feature = "encoders")]
     Shrink,
+    #[cfg(feature = "stream")]
+    Stream,
     Systems,
     #[cfg(feature = "encoders")]
     Targets,
@@ -51,6 +55,8 @@ fn main() -> anyhow::Result<()> {
         Name::Render => render::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),
+        #[cfg(feature = "stream")]
+        Name::Stream => stream::run(&arguments),
         Name::Systems => systems::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())

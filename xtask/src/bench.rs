@@ -10,6 +10,8 @@ enum Need {
     Encoders,
     /// The `lissom` command, unless `LISSOM_BIN` names one.
     Command,
+    /// The native loader.
+    Loader,
     /// The npm package.
     Package,
     Chromium,
@@ -23,6 +25,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
     ("render", &[Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
+    ("stream", &[Loader, Command, Package, Chromium]),
     ("systems", &[Package]),
     ("targets", &[Encoders, Command, PNGQUANT]),
 ];
@@ -38,6 +41,7 @@ pub fn named(arguments: &[String]) -> Result<()> {
     for need in *needs {
         match need {
             Encoders => _ = build.args(["--features", "encoders"]),
+            Loader => _ = build.args(["--features", "stream"]),
             Command if std::env::var_os("LISSOM_BIN").is_some() => {}
             Command => _ = build.args(["--package", "lissom-cli"]),
             Package => npm::pack(&[])?,

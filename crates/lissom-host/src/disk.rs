@@ -13,7 +13,8 @@ use crate::Error;
 
 /// Reads a PNG, JPEG or WebP file.
 pub fn read_image(path: impl AsRef<Path>) -> Result<Pixels, Error> {
-    read_plain(path.as_ref(), false)
+    let path = path.as_ref();
+    decode(path, &std::fs::read(path).map_err(blame(path))?, false)
 }
 
 /// The output folder of `lissom build`.
@@ -77,26 +78,33 @@ impl Folder {
 }
 
 fn load(path: &Path, premultiplied: bool, request: Request, art: &mut Art) -> Result<(), Error> {
-    let read_astc = || {
-        Pixels::from_astc(std::fs::read(path).map_err(blame(path))?, premultiplied)
-            .map_err(blame(path))
-    };
+    supply(path, std::fs::read(path).map_err(blame(path))?, premultiplied, request, art)
+}
+
+/// Answers a request with the bytes of the file at `path`.
+pub(crate) fn supply(
+    path: &Path,
+    file: Vec<u8>,
+    premultiplied: bool,
+    request: Request,
+    art: &mut Art,
+) -> Result<(), Error> {
+    let astc = |file| Pixels::from_astc(file, premultiplied).map_err(blame(path));
     let pixels = match request.variant {
-        Variant::Plain => read_plain(path, premultiplied)?,
+        Variant::Plain => decode(path, &file, premultiplied)?,
         #[cfg(feature = "astc-decoder")]
-        Variant::DecodedAstc => read_astc()?.decoded(),
-        _ => read_astc()?,
+        Variant::DecodedAstc => astc(file)?.decoded(),
+        _ => astc(file)?,
     };
     art.supply(request.texture, pixels).map_err(blame(path))
 }
 
-fn read_plain(path: &Path, premultiplied: bool) -> Result<Pixels, Error> {
-    let file = std::fs::read(path).map_err(blame(path))?;
-    let picture = image::load_from_memory(&file).map_err(blame(path))?.into_rgba8();
+fn decode(path: &Path, file: &[u8], premultiplied: bool) -> Result<Pixels, Error> {
+    let picture = image::load_from_memory(file).map_err(blame(path))?.into_rgba8();
     let wrap = if premultiplied { Pixels::from_premultiplied_rgba } else { Pixels::from_rgba };
     wrap([picture.width(), picture.height()], picture.into_raw()).map_err(blame(path))
 }
 
-fn blame<Reason: Display>(path: &Path) -> impl FnOnce(Reason) -> Error {
+pub(crate) fn blame<Reason: Display>(path: &Path) -> impl FnOnce(Reason) -> Error {
     move |reason| Error::File { path: path.display().to_string(), reason: reason.to_string() }
 }

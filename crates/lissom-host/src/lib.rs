@@ -6,6 +6,7 @@
 //! | `window` | `window::run`: a native window and its frame loop |
 //! | `headless` | `headless::Headless`: drawing with no window, for tests and tools |
 //! | `disk` | `disk::Folder`, which loads a build's textures, and `disk::read_image` |
+//! | `stream` | `stream::Stream`, which fetches a split build from its CDN, and `stream::StreamedAssets` |
 
 #[cfg(feature = "disk")]
 pub mod disk;
@@ -13,6 +14,8 @@ pub mod disk;
 pub mod gl;
 #[cfg(feature = "headless")]
 pub mod headless;
+#[cfg(feature = "stream")]
+pub mod stream;
 #[cfg(feature = "window")]
 pub mod window;
 

@@ -1,0 +1,108 @@
+//! What is fetched when, in simulated time.
+
+use lissom::stream::{Limits, Options};
+
+use crate::device::{Device, Launch};
+use crate::studio::{Build, Cdn, Folder};
+use crate::{game, many};
+
+const BYTES_PER_SECOND: f64 = 200_000.0;
+
+/// Twenty seconds' worth of each queue.
+fn published(extra: Folder) -> (Cdn, Device) {
+    let files =
+        many("soon", 200, 20_000).into_iter().chain(many("later", 200, 20_000)).chain(extra);
+    let (build, mut cdn) = (Build::of(&files.collect()), Cdn::default());
+    cdn.publish(&build);
+    (cdn, Device { package: Some(build.package), ..Device::default() })
+}
+
+fn launch<'a>((cdn, device): &'a mut (Cdn, Device), options: Options) -> Launch<'a> {
+    let mut launch = Launch::online(device, options, BYTES_PER_SECOND, &cdn.files);
+    launch.open().unwrap();
+    launch
+}
+
+fn wait_ms(launch: &mut Launch, path: &str) -> u64 {
+    let start_ms = launch.now_ms;
+    launch.get([&path.to_owned()]).remove(0).unwrap();
+    launch.now_ms - start_ms
+}
+
+fn has(launch: &Launch, path: &str) -> bool {
+    launch.loader.about(path).unwrap().is_at_hand
+}
+
+#[test]
+fn hints_come_first_the_trace_next_and_the_background_last_on_a_busy_link() {
+    let mut world = published(Folder::new());
+    let mut launch = launch(&mut world, Options::default());
+    launch.loader.prefetch("later/0150").unwrap();
+    launch.play(10_000);
+    assert!(has(&launch, "later/0150") && has(&launch, "soon/0085") && !has(&launch, "soon/0110"));
+    assert_eq!(launch.loader.progress().background.done_bytes, 20_000);
+    launch.run_until(|launch| launch.loader.is_idle());
+    assert!(launch.now_ms < 41_500, "{} ms", launch.now_ms);
+}
+
+#[test]
+fn what_is_needed_overtakes_a_long_download_which_loses_nothing() {
+    let mut world = published(game(1, &[("soon/0", 2_000_000)]));
+    let mut launch = launch(&mut world, Options::default());
+    launch.play(3000);
+    assert!(wait_ms(&mut launch, "later/0100") < 600);
+    launch.run_until(|launch| launch.loader.is_idle());
+    assert!(launch.loader.progress().downloaded_bytes < 10_001_000);
+}
+
+#[test]
+fn the_queue_follows_a_player_who_skips_ahead() {
+    let mut world = published(Folder::new());
+    let mut launch = launch(&mut world, Options::default());
+    (150..153).for_each(|at| _ = wait_ms(&mut launch, &format!("soon/{at:04}")));
+    launch.play(4000);
+    assert!(has(&launch, "soon/0170") && !has(&launch, "soon/0050"));
+}
+
+#[test]
+fn limits_hold_back_all_but_what_is_needed() {
+    let mut world = published(game(1, &[("soon/0", 2_000_000)]));
+    let limits = Limits { bytes_per_second: Some(50_000), ..Limits::default() };
+    let mut launch = launch(&mut world, Options { limits, ..Options::default() });
+    let downloaded = |launch: &Launch| launch.loader.progress().downloaded_bytes;
+    launch.play(10_000);
+    assert!((470_000..530_000).contains(&downloaded(&launch)), "{}", downloaded(&launch));
+
+    launch.loader.set_limits(Limits { paused: true, ..limits });
+    let before = downloaded(&launch);
+    launch.play(5000);
+    assert!(wait_ms(&mut launch, "later/0007") < 300);
+    assert_eq!(downloaded(&launch), before + 20_000);
+
+    launch.loader.set_limits(Limits { background: false, ..Limits::default() });
+    launch.run_until(|launch| launch.loader.is_idle());
+    let progress = launch.loader.progress();
+    assert_eq!((progress.priority.done_bytes, progress.background.done_bytes), (6_000_000, 20_000));
+}
+
+#[test]
+fn files_that_are_needed_together_share_a_request_and_are_recorded() {
+    let mut world = published(Folder::new());
+    let limits = Limits { paused: true, ..Limits::default() };
+    let mut launch = launch(&mut world, Options { limits, record: true, ..Options::default() });
+    launch.play(1000);
+    let before = launch.requests;
+    launch.get(&["later/0002", "later/0000", "later/0001", "later/0002"].map(String::from));
+    assert_eq!(launch.requests, before + 1);
+    let lines =
+        "# lissom trace 1\n   1000ms  later/0002\n   1000ms  later/0000\n   1000ms  later/0001\n";
+    assert_eq!(launch.loader.trace(), Some(lines));
+}
+
+#[test]
+fn a_server_that_is_down_is_asked_less_and_less_often() {
+    let (mut world, nothing) = (published(Folder::new()), Folder::new());
+    let mut launch = Launch::online(&mut world.1, Options::default(), BYTES_PER_SECOND, &nothing);
+    launch.play(300_000);
+    assert!((10..100).contains(&launch.requests), "{} requests", launch.requests);
+}
