@@ -3,6 +3,7 @@
 //! | Feature | Gives |
 //! | --- | --- |
 //! | `gl` | `gl::Renderer`, which replays draw lists on OpenGL ES 3, OpenGL 3.3 or WebGL 2 |
+//! | `font` | `font::Typeface`, which draws glyphs from TrueType and OpenType files |
 //! | `window` | `window::run`: a native window and its frame loop |
 //! | `headless` | `headless::Headless`: drawing with no window, for tests and tools |
 //! | `disk` | `disk::Folder`, which loads a build's textures, and `disk::read_image` |
@@ -10,6 +11,8 @@
 
 #[cfg(feature = "disk")]
 pub mod disk;
+#[cfg(feature = "font")]
+pub mod font;
 #[cfg(feature = "gl")]
 pub mod gl;
 #[cfg(feature = "headless")]

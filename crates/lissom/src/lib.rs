@@ -31,6 +31,7 @@ pub mod map;
 pub mod path;
 pub mod polygon;
 pub mod scene;
+pub mod screens;
 pub mod sort;
 #[cfg(feature = "stream")]
 pub mod stream;

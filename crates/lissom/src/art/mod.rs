@@ -14,8 +14,8 @@ mod targets;
 mod textures;
 
 pub use assets::{Assets, File};
-pub use font::Align;
-pub(crate) use font::PlacedGlyph;
+pub use font::{Align, FontMetrics, GlyphSource};
+pub(crate) use font::{PlacedGlyph, Setting, Text};
 use glam::Vec2;
 pub use images::{ImageOptions, Placement};
 pub use loading::{Keep, Request, Status, Variant};
@@ -86,6 +86,8 @@ pub struct Art {
     pub(crate) images: SlotMap<ImageId, images::Image>,
     pub(crate) flipbooks: SlotMap<FlipbookId, flipbook::Flipbook>,
     fonts: SlotMap<FontId, font::Font>,
+    /// Scratch memory for laying text out.
+    set_letters: Vec<font::SetLetter>,
     views: SlotMap<ViewId, Vec<TextureId>>,
     pub(crate) textures: textures::Textures,
     pub(crate) quads: quads::Quads,
@@ -98,6 +100,7 @@ impl Art {
             images: SlotMap::default(),
             flipbooks: SlotMap::default(),
             fonts: SlotMap::default(),
+            set_letters: Vec::new(),
             views: SlotMap::default(),
             textures: textures::Textures::default(),
             quads: quads::Quads::default(),

@@ -57,6 +57,20 @@ impl Default for Blur {
     }
 }
 
+impl Backdrop {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let &Self::Blur(Blur { radius, area, corner_radius, .. }) = self else { return Ok(()) };
+        let size = area.unwrap_or_default().size();
+        finite("blur", &[radius, corner_radius, size.x, size.y])?;
+        let least = radius.min(corner_radius).min(size.min_element());
+        require(least >= 0.0, "A blur's radii and size cannot be negative.")
+    }
+}
+
+pub(crate) fn check_snapshot_scale(scale: f32) -> Result<(), Error> {
+    require(scale > 0.0 && scale <= 1.0, "A snapshot's scale must be above 0, and 1 at most.")
+}
+
 /// A layer's backdrop, and the pictures that it keeps.
 #[derive(Debug, Default)]
 pub(super) struct Cover {
@@ -117,7 +131,12 @@ impl Cover {
         }
     }
 
-    pub fn forget_blur(&mut self, art: &mut Art) {
+    pub fn hide(&mut self, art: &mut Art) {
+        self.wanted = None;
+        self.forget_blur(art);
+    }
+
+    fn forget_blur(&mut self, art: &mut Art) {
         self.is_whole = false;
         give_back(&mut self.blurred, art);
         art.quads.release(std::mem::take(&mut self.quads));
@@ -238,12 +257,7 @@ impl Scene {
             Backdrop::Blur(blur) => Some(Blur { tint: WHITE, ..blur }),
             _ => None,
         };
-        if let Backdrop::Blur(Blur { radius, area, corner_radius, .. }) = backdrop {
-            let size = area.unwrap_or_default().size();
-            finite("blur", &[radius, corner_radius, size.x, size.y])?;
-            let least = radius.min(corner_radius).min(size.min_element());
-            require(least >= 0.0, "A blur's radii and size cannot be negative.")?;
-        }
+        backdrop.check()?;
         let (cover, art) = self.cover(layer)?;
         let old = std::mem::replace(&mut cover.backdrop, backdrop);
         if shot(old) != shot(backdrop) {
@@ -255,11 +269,11 @@ impl Scene {
 
     /// Has a layer keep a picture of what is beneath it, for [`Backdrop::Snapshot`] to show.
     ///
-    /// It is taken in the first frame that shows the layer with every texture beneath it loaded.
-    /// Any older one serves until then. `scale` is its share of the screen's width and height. It is
+    /// It is taken in the first frame in which every texture beneath is loaded, unless the layer is
+    /// hidden first. Any older one serves until then. `scale` is its share of the screen's width and height. It is
     /// dropped when the screen's size changes or the context is lost.
     pub fn take_snapshot(&mut self, layer: LayerId, scale: f32) -> Result<(), Error> {
-        require(scale > 0.0 && scale <= 1.0, "A snapshot's scale must be above 0, and 1 at most.")?;
+        check_snapshot_scale(scale)?;
         self.cover(layer)?.0.wanted = Some(scale);
         self.watch.is_rearranged = true;
         Ok(())

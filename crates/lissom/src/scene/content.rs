@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::art::{Align, PlacedGlyph};
+use crate::art::{Align, Setting, Text};
 use crate::draw::Corner;
 use crate::error::{finite, require};
 use crate::{Art, Error, FlipbookId, FontId, ImageId, Rect};
@@ -38,6 +38,17 @@ pub enum Content<'a> {
         text: &'a str,
         /// How its lines line up.
         align: Align,
+    },
+    /// Text that wraps: at spaces and hyphens, and between CJK letters where their rules allow.
+    Paragraph {
+        /// The font.
+        font: FontId,
+        /// The text. A line feed starts a new line.
+        text: &'a str,
+        /// How its lines line up with the longest, which gives it its width.
+        align: Align,
+        /// The longest that a line may be. A longer word is broken.
+        width: f32,
     },
     /// Textured triangles. Set them again to deform them.
     Mesh(Mesh<'a>),
@@ -88,7 +99,7 @@ pub(super) enum Kind {
         image: ImageId,
         quads: Range<u32>,
     },
-    Text(Vec<PlacedGlyph>),
+    Text(Box<Text>),
 }
 
 /// Content as the scene keeps it.
@@ -126,17 +137,29 @@ impl Shown {
                 }
             }
             Content::Text { font, text, align } => {
-                let mut fresh = Vec::new();
-                let glyphs =
-                    if let Kind::Text(glyphs) = &mut self.kind { glyphs } else { &mut fresh };
-                let size = art.lay_out(font, text, align, glyphs)?;
-                let area = glyphs
-                    .iter()
-                    .fold(Rect::new(Vec2::ZERO, size), |area, glyph| area.union(glyph.at));
-                Self { kind: Kind::Text(std::mem::take(glyphs)), size, area }
+                return self.set_text(text, Setting { font, align, width: f32::INFINITY }, art);
+            }
+            Content::Paragraph { font, text, align, width } => {
+                return self.set_text(text, Setting { font, align, width }, art);
             }
         };
         std::mem::replace(self, shown).release(art);
+        Ok(())
+    }
+
+    fn set_text(&mut self, letters: &str, setting: Setting, art: &mut Art) -> Result<(), Error> {
+        let mut fresh = None;
+        let text = match &mut self.kind {
+            Kind::Text(text) => text,
+            _ => fresh.insert(Box::default()),
+        };
+        let size = art.lay_out(letters, setting, text)?;
+        let area = text.area(size);
+        if let Some(text) = fresh {
+            std::mem::replace(self, Self { kind: Kind::Text(text), ..Self::default() })
+                .release(art);
+        }
+        (self.size, self.area) = (size, area);
         Ok(())
     }
 

@@ -104,6 +104,7 @@ impl Scene {
     fn make_frame(&mut self, even_if_idle: bool) {
         self.art.textures.time_s = self.time_s;
         self.follow_resize();
+        self.refresh_text();
         self.settle();
         let mut stats = Stats::default();
         self.frame.batcher.forget_changes();

@@ -15,8 +15,10 @@ mod sight;
 mod sprite;
 mod survey;
 mod tiles;
+mod text;
 mod watch;
 
+pub(crate) use backdrop::check_snapshot_scale;
 pub use backdrop::{Backdrop, Blur};
 pub use bulk::SharedArrays;
 pub use content::{Content, Mesh};
@@ -136,7 +138,7 @@ impl Scene {
         let layer = self.layers.get_mut(layer).ok_or(Error::Stale("layer"))?;
         self.watch.is_rearranged |= std::mem::replace(&mut layer.hidden, !visible) == visible;
         if let Some(cover) = layer.cover.as_mut().filter(|_| !visible) {
-            cover.forget_blur(&mut self.art);
+            cover.hide(&mut self.art);
         }
         Ok(())
     }

@@ -193,7 +193,7 @@ impl<'a> Brush<'a> {
         let (mut corner, mut own_quads) = (body.corner, None);
         let image = match &shown.kind {
             Kind::Nothing => return,
-            Kind::Text(glyphs) => return self.text(glyphs, body),
+            Kind::Text(text) => return self.text(&text.glyphs, body),
             Kind::Image(image) => *image,
             Kind::Shape { image, quads } => {
                 own_quads = Some(quads.clone());
