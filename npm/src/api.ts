@@ -1,5 +1,6 @@
 // What `lissom` and `lissom/minigame` have in common.
 
+export type { Area, Backdrop, Blur } from "./backdrop.js";
 export type { Camera, Point } from "./camera.js";
 export type {
   Content,
@@ -13,6 +14,6 @@ export type {
 export type { Group, GroupSettings } from "./group.js";
 export type { Canvas, Host, Picture } from "./host/host.js";
 export type { Layer, LayerOptions } from "./layer.js";
-export type { Scene, SceneOptions } from "./scene.js";
+export type { LoopOptions, Scene, SceneOptions } from "./scene.js";
 export type { FadeKind, Sprite, SpriteSettings } from "./sprite.js";
 export type { Batch, Device, Stats } from "./stats.js";

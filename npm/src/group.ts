@@ -1,9 +1,13 @@
+import { type Area, areaNumbers } from "./backdrop.js";
 import { Node } from "./node.js";
 import type { Scene } from "./scene.js";
 import { Field } from "./wasm/core.js";
 
 /** The settings that a group can start with. */
-export type GroupSettings = Partial<
+export type GroupSettings = NodeSettings & Partial<Pick<Group, "clip" | "cached">>;
+
+/** The settings that groups and sprites have in common. */
+export type NodeSettings = Partial<
   Pick<
     Group,
     | "x"
@@ -23,6 +27,9 @@ export type GroupSettings = Partial<
 export class Group extends Node {
   /** @internal */
   readonly members = new Set<Node>();
+  private area: Area | undefined = undefined;
+  private isCached = false;
+  private isGone = false;
 
   /** @internal */
   constructor(scene: Scene) {
@@ -51,9 +58,32 @@ export class Group extends Node {
     this.write(Field.Rotation, radians);
   }
 
+  get destroyed(): boolean {
+    return this.isGone;
+  }
+
+  /** Its members are drawn and picked only inside this, in its own units. To scroll, move a group within. */
+  get clip(): Readonly<Area> | undefined {
+    return this.area;
+  }
+  set clip(area: Area | undefined) {
+    this.scene.stage.setClip(this.handle, Float32Array.from(areaNumbers(area)));
+    this.area = area && { ...area };
+  }
+
+  /** Whether it is drawn once into a texture and shown as one quad. It is redrawn by itself. */
+  get cached(): boolean {
+    return this.isCached;
+  }
+  set cached(cached: boolean) {
+    this.scene.stage.setCached(this.handle, cached);
+    this.isCached = cached;
+  }
+
   /** @internal */
   forget(doomed: Node[]): void {
     for (const member of this.members) doomed.push(member);
     this.members.clear();
+    this.isGone = true;
   }
 }

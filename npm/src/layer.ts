@@ -1,3 +1,4 @@
+import { type Backdrop, backdropNumbers } from "./backdrop.js";
 import type { Content } from "./content.js";
 import { configure } from "./node.js";
 import type { Scene } from "./scene.js";
@@ -36,6 +37,7 @@ export class Layer {
   /** @internal */
   restyled = new Int32Array();
   private shown = true;
+  private beneath: Backdrop = "none";
 
   /** @internal */
   constructor(
@@ -64,6 +66,19 @@ export class Layer {
    */
   setParallax(x: number, y: number, originX = 0, originY = 0): void {
     this.scene.stage.setParallax(this.handle, x, y, originX, originY);
+  }
+
+  /** What it does with the layers beneath it, while it is visible. What it covers takes no taps. */
+  get backdrop(): Backdrop {
+    return this.beneath;
+  }
+  set backdrop(backdrop: Backdrop) {
+    this.scene.stage.setBackdrop(this.handle, backdropNumbers(backdrop));
+    this.beneath = backdrop;
+  }
+
+  get destroyed(): boolean {
+    return this.scene.layers.get(this.name) !== this;
   }
 
   /** Adds a sprite. */
@@ -100,6 +115,11 @@ export class Layer {
     if (index >= this.sprites.length) this.positions = NO_FLOATS;
     this.sprites[index] = sprite;
     return index;
+  }
+
+  /** @internal Sends the next write to a sprite through the runtime. */
+  dropViews(): void {
+    this.positions = NO_FLOATS;
   }
 
   /** @internal */

@@ -12,6 +12,7 @@ import { Group, type GroupSettings } from "./group.js";
 import { type Canvas, type Host, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
 import { configure } from "./node.js";
+import { Sleep } from "./sleep.js";
 import type { Sprite, SpriteSettings } from "./sprite.js";
 import { type Device, readStats, type Stats } from "./stats.js";
 import { connect, imports, Source, Stage } from "./wasm/core.js";
@@ -32,6 +33,15 @@ export interface SceneOptions {
   onError?(error: Error): void;
 }
 
+/** How a frame loop runs. */
+export interface LoopOptions {
+  /**
+   * Stops the loop after a frame in which nothing changed, unless `update` returned true. Any use of
+   * the scene or of something in it starts it again, as do fades and flipbooks that are due.
+   */
+  sleep?: boolean;
+}
+
 /** After a pause, the game goes on from where it was. */
 const LONGEST_STEP_SECONDS = 0.1;
 
@@ -40,12 +50,8 @@ const loadModule = /* @__PURE__ */ loadOnce(imports, connect);
 /** Everything that a game draws. */
 export class Scene {
   readonly camera = new Camera(this);
-  /** Whether each frame's cost is written in the top left corner. */
-  overlay = false;
-  /** Whether the picture gives way to a heat map of how often each pixel is drawn. */
-  overdraw = false;
-  /** The colour behind everything. It can be transparent only if the scene started so. */
-  background: number | "transparent";
+  /** Whether `start` draws nothing in a frame that would look like the last. */
+  idleFrames = true;
   /** @internal */
   readonly layers = new Map<string, Layer>();
   /** @internal By handle. */
@@ -54,6 +60,8 @@ export class Scene {
   readonly onError: (error: Error) => void;
   /** @internal */
   afterFrame: (() => void) | undefined;
+  /** @internal Returns the scene's time by which it wants another frame. */
+  beforeFrame: (() => number) | undefined;
   /** @internal */
   readonly gl: WebGL2RenderingContext;
   /** @internal */
@@ -61,7 +69,15 @@ export class Scene {
 
   private live: Stage | undefined;
   private size = { width: 1, height: 1 };
+  private readonly display = {
+    background: 0 as number | "transparent",
+    overlay: false,
+    overdraw: false,
+  };
   private needsRestoring = false;
+  private isWiped = true;
+  private wantedBy = Infinity;
+  private readonly sleep = new Sleep(this);
   private loop: (() => void) | undefined;
   private readonly unwatchSize: () => void;
 
@@ -86,11 +102,12 @@ export class Scene {
       );
     }
     this.host = host;
-    this.background = background;
+    this.display.background = background;
     this.onError = options.onError ?? ((error) => console.error(error));
     this.live = new Stage(this.gl, textureUnits, astc);
     if (options.textureBudgetBytes !== undefined) this.setTextureBudget(options.textureBudgetBytes);
     canvas.addEventListener?.("webglcontextlost", this.noteLoss);
+    canvas.addEventListener?.("webglcontextrestored", this.wake);
     this.unwatchSize = host.watchSize(canvas, (width, height, pixelRatio) =>
       this.resize(width, height, Math.min(pixelRatio, maxPixelRatio)),
     );
@@ -104,6 +121,38 @@ export class Scene {
   /** In screen units. */
   get height(): number {
     return this.size.height;
+  }
+
+  /** Whether each frame's cost is written in the top left corner. */
+  get overlay(): boolean {
+    return this.display.overlay;
+  }
+  set overlay(overlay: boolean) {
+    this.display.overlay = overlay;
+    this.wake();
+  }
+
+  /** Whether the picture gives way to a heat map of how often each pixel is drawn. */
+  get overdraw(): boolean {
+    return this.display.overdraw;
+  }
+  set overdraw(overdraw: boolean) {
+    this.display.overdraw = overdraw;
+    this.wake();
+  }
+
+  /** The colour behind everything. It can be transparent only if the scene started so. */
+  get background(): number | "transparent" {
+    return this.display.background;
+  }
+  set background(background: number | "transparent") {
+    this.display.background = background;
+    this.wake();
+  }
+
+  /** Whether the loop has stopped until something happens. */
+  get asleep(): boolean {
+    return this.sleep.isAsleep;
   }
 
   /** The seconds that fades and flipbooks have been played for. */
@@ -189,6 +238,7 @@ export class Scene {
   resize(width: number, height: number, pixelRatio = 1): void {
     const [widthPx = 1, heightPx = 1] = this.stage.resize(width, height, pixelRatio);
     this.size = { width, height };
+    this.isWiped ||= this.canvas.width !== widthPx || this.canvas.height !== heightPx;
     // Setting either wipes the canvas, even to the value that it has.
     if (this.canvas.width !== widthPx) this.canvas.width = widthPx;
     if (this.canvas.height !== heightPx) this.canvas.height = heightPx;
@@ -196,20 +246,26 @@ export class Scene {
 
   /** Moves fades and flipbooks on by some seconds, and draws a frame. */
   render(seconds = 0): void {
-    const { stage, gl, background } = this;
+    this.isWiped = true;
+    this.renderChanges(seconds);
+  }
+
+  /** As `render`, but draws nothing if the frame would look like the last. Returns whether it drew. */
+  renderChanges(seconds = 0): boolean {
+    const { stage, gl } = this;
     stage.advance(seconds);
+    this.wantedBy = this.beforeFrame?.() ?? Infinity;
     if (gl.isContextLost()) {
       this.needsRestoring = true;
-      return;
+      return false;
     }
     if (this.needsRestoring) stage.restore(gl);
     this.needsRestoring = false;
-    stage.display(
-      background === "transparent" ? 0 : (background << 8) | 255,
-      this.overlay,
-      this.overdraw,
-    );
-    const rejected = stage.render();
+    const { background, overlay, overdraw } = this.display;
+    stage.display(background === "transparent" ? 0 : (background << 8) | 255, overlay, overdraw);
+    const outcome = stage.render(this.isWiped);
+    const rejected = outcome >> 1;
+    this.isWiped = false;
     this.afterFrame?.();
     if (rejected > 0) {
       this.onError(
@@ -218,19 +274,28 @@ export class Scene {
         ),
       );
     }
+    return outcome % 2 === 1;
   }
 
-  /** Calls `update` with the seconds since the last frame, and then draws, in every frame. */
-  start(update?: (seconds: number) => void): void {
+  /** Calls `update` with the seconds since the last frame, and then draws what changed, in every frame. */
+  start(update?: (seconds: number) => unknown, { sleep = false }: LoopOptions = {}): void {
+    this.wake();
     let last = this.host.now();
     const loop = () => {
       if (this.loop !== loop) return;
+      if (this.asleep) return this.sleep.park(loop);
       this.host.requestFrame(loop);
+      last = Math.max(last, this.sleep.wokeAt);
       const now = this.host.now();
       const seconds = Math.min(Math.max(now - last, 0) / 1000, LONGEST_STEP_SECONDS);
       last = now;
-      update?.(seconds);
-      if (this.live) this.render(seconds);
+      const isBusy = update?.(seconds) === true;
+      if (!this.live) return;
+      this.isWiped ||= !this.idleFrames;
+      const drew = this.renderChanges(seconds);
+      if (sleep && !drew && !isBusy && this.live) {
+        this.sleep.fallAsleep(Math.min(this.live.rest(), this.wantedBy - this.live.time()));
+      }
     };
     this.loop = loop;
     this.host.requestFrame(loop);
@@ -238,14 +303,19 @@ export class Scene {
 
   /** Stops what `start` started. */
   stop(): void {
+    this.wake();
     this.loop = undefined;
   }
+
+  /** Starts a sleeping loop again, for a change that the game will make in its next `update`. */
+  readonly wake = (): void => this.sleep.wake();
 
   /** Frees everything, on the GPU too. Any later use throws. */
   destroy(): void {
     this.stop();
     this.unwatchSize();
     this.canvas.removeEventListener?.("webglcontextlost", this.noteLoss);
+    this.canvas.removeEventListener?.("webglcontextrestored", this.wake);
     for (const sprite of this.sprites.values()) sprite.forget();
     this.stage.destroy();
     this.live = undefined;
@@ -254,6 +324,7 @@ export class Scene {
   /** @internal */
   get stage(): Stage {
     if (!this.live) throw new Error("This scene has been destroyed.");
+    if (this.sleep.isAsleep) this.sleep.wake();
     return this.live;
   }
 

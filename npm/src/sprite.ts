@@ -1,5 +1,5 @@
 import { type Content, floats } from "./content.js";
-import type { GroupSettings } from "./group.js";
+import type { NodeSettings } from "./group.js";
 import type { Layer } from "./layer.js";
 import { Node } from "./node.js";
 import { Field } from "./wasm/core.js";
@@ -11,7 +11,7 @@ const FADES = ["in", "out", "ink-to-colour", "colour-to-ink", "none"] as const;
 export type FadeKind = (typeof FADES)[number];
 
 /** The settings that a sprite can start with. */
-export type SpriteSettings = GroupSettings &
+export type SpriteSettings = NodeSettings &
   Partial<
     Pick<
       Sprite,

@@ -25,15 +25,31 @@ const FIGURES = [
   "sprites",
   "quads",
   "textures",
+  "blurPasses",
+  "cachedGroups",
+  "cacheRedraws",
+  "targetsCreated",
   "uploadedBytes",
   "textureBytes",
   "overBudgetBytes",
   "decodedBytes",
+  "targetBytes",
 ] as const;
 
 /** What a frame cost. The overlay leaves itself out. */
 export interface Stats {
+  /** On the screen and in render targets. An idle frame has none. */
   drawCalls: number;
+  /** The passes that blur, each of which is one more small draw call. */
+  blurPasses: number;
+  /** The groups that were shown from a cached picture. */
+  cachedGroups: number;
+  /** Those of them whose picture had to be drawn first. */
+  cacheRedraws: number;
+  /** The render targets that had to be made. */
+  targetsCreated: number;
+  /** The part of `textureBytes` that is render targets, in use or spare. */
+  targetBytes: number;
   /** The sprites that culling kept. */
   sprites: number;
   /** The quads that they were drawn with. */

@@ -1,6 +1,7 @@
 import type { Assets } from "./assets/index.js";
 import { type Content, content, type Image, type ImageOptions } from "./content.js";
 import { beside, naming } from "./host/host.js";
+import { type FontStyle, lettersOf } from "./letters.js";
 import type { Scene } from "./scene.js";
 import { choice } from "./sprite.js";
 import { fontPages } from "./wasm/core.js";
@@ -10,20 +11,40 @@ const ALIGNS = ["left", "centre", "right"] as const;
 /** How the lines of a text line up with each other. */
 export type Align = (typeof ALIGNS)[number];
 
-/** A bitmap font. */
+/** How a text is set. */
+export interface TextOptions {
+  align?: Align;
+  /** The longest that a line may be. Lines break at spaces and hyphens, and between CJK letters. */
+  width?: number;
+}
+
+/** A BMFont, or a font of the system's. */
 class Font {
+  private next: Font | undefined = undefined;
+
   /** @internal */
   constructor(
-    private readonly scene: Scene,
+    readonly scene: Scene,
     private readonly handle: number,
     private readonly ownPages: Image[],
   ) {}
 
-  /** Something for a sprite to show: lines of text, parted by line feeds. */
-  text(text: string, align: Align = "left"): Content {
-    const side = choice("alignment", ALIGNS, align);
+  /** The font that later text takes the letters from that this one lacks. */
+  get fallback(): Font | undefined {
+    return this.next;
+  }
+  set fallback(font: Font | undefined) {
+    this.scene.stage.setFallback(this.handle, font ? this.scene.own(font).handle : 0);
+    this.next = font;
+  }
+
+  /** Something for a sprite to show: lines of text, parted by line feeds. It is as wide as the longest. */
+  text(text: string, options: Align | TextOptions = "left"): Content {
+    const isPlain = typeof options === "string";
+    const side = choice("alignment", ALIGNS, isPlain ? options : (options.align ?? "left"));
+    const width = isPlain ? Infinity : (options.width ?? Infinity);
     return content(this.scene, (stage, sprite) =>
-      stage.showText(sprite, this.handle, `${text}`, side),
+      stage.showText(sprite, this.handle, `${text}`, side, width),
     );
   }
 
@@ -34,7 +55,19 @@ class Font {
   }
 }
 
-export type { Font };
+export type { Font, FontStyle };
+
+/**
+ * A font of the device's or the page's, in one style. Its glyphs are drawn as they are first
+ * needed, at the screen's resolution. Wait for a web font to load before you use it.
+ */
+export function systemFont(scene: Scene, style: FontStyle = {}): Font {
+  const { size = 16, lineHeight = 1.3 * size, resolution = 1 } = style;
+  // This puts the middle of capitals and ideographs in the middle of the line.
+  const baseline = lineHeight / 2 + 0.36 * size;
+  const letters = lettersOf(scene, style);
+  return new Font(scene, scene.stage.addDrawnFont(letters, lineHeight, baseline, resolution), []);
+}
 
 /**
  * Loads a BMFont file, in its text or XML form, with the pages that it names: from an address if

@@ -40,6 +40,8 @@ export interface Host {
   watchSize(canvas: Canvas, resize: Resize): () => void;
   /** Calls back before the next frame. */
   requestFrame(callback: () => void): void;
+  /** A canvas off the screen, for drawing text. Pages and workers need give none. */
+  createCanvas?(): unknown;
   /** Milliseconds since any fixed moment. */
   now(): number;
 }

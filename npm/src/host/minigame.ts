@@ -118,6 +118,7 @@ export function minigameHost(api: MinigameApi, instantiate: Instantiate): Host {
       api.onWindowResize?.(fit);
       return () => api.offWindowResize?.(fit);
     },
+    createCanvas: () => api.createCanvas(),
     requestFrame: (callback) => requestAnimationFrame(callback),
     // The host's own clock counts microseconds, where a browser's counts milliseconds.
     now: () => Date.now(),

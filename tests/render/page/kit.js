@@ -5,7 +5,8 @@ import { difference, drawSlowly, readPixels } from "./reference.js";
 
 export { loadAssets } from "lissom/assets";
 export { astcDecoder } from "lissom/astc";
-export { loadFont } from "lissom/text";
+export { addUiLayers, createScreens } from "lissom/screens";
+export { loadFont, systemFont } from "lissom/text";
 export { createScene };
 
 export const SIZE = { width: 200, height: 150 };
@@ -57,7 +58,8 @@ export async function decodePng(url) {
   return context.getImageData(0, 0, bitmap.width, bitmap.height);
 }
 
-function draw(scene, seconds) {
+/** Draws a frame, and gives its pixels. */
+export function draw(scene, seconds) {
   scene.render(seconds);
   return readPixels(scene.canvas.getContext("webgl2"));
 }
@@ -81,6 +83,25 @@ export async function refusal(attempt) {
   } catch (error) {
     return `${error.name}: ${error.message}`;
   }
+}
+
+/** The most by which two frames differ in any channel. */
+export function worst(first, second) {
+  return first.reduce((most, value, at) => Math.max(most, Math.abs(value - second[at])), 0);
+}
+
+/** Counts a scene's calls to GL that draw. */
+export function countDraws({ canvas }) {
+  const [gl, draws] = [canvas.getContext("webgl2"), { count: 0 }];
+  const draw = gl.drawArraysInstanced.bind(gl);
+  gl.drawArraysInstanced = (...values) => [draws.count++, draw(...values)];
+  return draws;
+}
+
+/** Waits until something holds. */
+export async function until(holds) {
+  do await new Promise((resolve) => setTimeout(resolve, 10));
+  while (!holds());
 }
 
 /** Draws frames until something holds. */

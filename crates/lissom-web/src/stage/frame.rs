@@ -20,11 +20,17 @@ impl Stage {
         self.scene.time_s()
     }
 
-    /// Draws a frame, and returns how many values were rejected for not being finite.
-    pub fn render(&mut self) -> Result<usize> {
-        let list = self.scene.draw();
+    /// Draws a frame: `always`, or if it would differ from the last. Returns twice the number of
+    /// values that were rejected for not being finite, plus one if it drew.
+    pub fn render(&mut self, always: bool) -> Result<usize> {
+        let list = if always { self.scene.draw() } else { self.scene.draw_changes() };
         self.renderer.draw(&list)?;
-        Ok(list.stats.rejected)
+        Ok(2 * list.stats.rejected + usize::from(!list.passes.is_empty()))
+    }
+
+    /// The seconds until the scene has work to do by itself.
+    pub fn rest(&self) -> f64 {
+        self.scene.rest_s()
     }
 
     /// `background` is 0xRRGGBBAA.
@@ -47,12 +53,22 @@ impl Stage {
     pub fn stats(&self) -> Vec<f64> {
         let list = self.scene.last_frame();
         let stats = list.stats;
-        let counts = [stats.draw_calls, stats.sprites, stats.quads, stats.textures];
+        let counts = [
+            stats.draw_calls,
+            stats.sprites,
+            stats.quads,
+            stats.textures,
+            stats.blur_passes,
+            stats.cached_groups,
+            stats.cache_redraws,
+            stats.targets_created,
+        ];
         let bytes = [
             stats.uploaded_bytes,
             stats.texture_bytes,
             stats.over_budget_bytes,
             stats.decoded_bytes,
+            stats.target_bytes,
         ];
         let mut numbers = counts.map(|count| count as f64).to_vec();
         numbers.extend_from_slice(&bytes.map(|bytes| bytes as f64));

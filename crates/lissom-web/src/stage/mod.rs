@@ -2,8 +2,10 @@
 
 mod art;
 mod frame;
+mod screens;
 mod sprites;
 mod tiles;
+mod text;
 
 use lissom::{Device, Key, KeyData, Scene, Vec2};
 use lissom_host::gl::{Renderer, glow};
@@ -17,6 +19,7 @@ use crate::Result;
 pub struct Stage {
     scene: Scene,
     renderer: Renderer,
+    screens: Option<lissom::screens::Screens>,
 }
 
 #[wasm_bindgen]
@@ -27,7 +30,11 @@ impl Stage {
         let renderer = renderer(gl)?;
         let device = renderer.device();
         let (texture_units, astc) = (device.texture_units.min(units), device.astc && astc);
-        Ok(Self { scene: Scene::new(Device { texture_units, astc, ..device }), renderer })
+        Ok(Self {
+            scene: Scene::new(Device { texture_units, astc, ..device }),
+            renderer,
+            screens: None,
+        })
     }
 
     /// Starts again on a context that has been restored.

@@ -1,6 +1,5 @@
 //! Layers, groups and sprites.
 
-use lissom::art::Align;
 use lissom::{
     Blend, Content, Fade, FadeKind, Group, LayerOptions, Mesh, Order, Rgba, Space, Sprite, Vec2,
 };
@@ -112,7 +111,7 @@ impl Stage {
     }
 
     #[inline(never)]
-    fn show(&mut self, sprite: f64, content: Content) -> Result {
+    pub(super) fn show(&mut self, sprite: f64, content: Content) -> Result {
         Ok(self.scene.set_content(handle(sprite), content)?)
     }
 }
@@ -244,14 +243,6 @@ impl Stage {
     #[wasm_bindgen(js_name = showPanel)]
     pub fn show_panel(&mut self, sprite: f64, image: f64, width: f32, height: f32) -> Result {
         self.show(sprite, Content::Panel { image: handle(image), size: Vec2::new(width, height) })
-    }
-
-    /// Shows text, aligned left, centre or right for 0, 1 or 2.
-    #[wasm_bindgen(js_name = showText)]
-    pub fn show_text(&mut self, sprite: f64, font: f64, text: &str, align: usize) -> Result {
-        let align =
-            [Align::Left, Align::Centre, Align::Right].get(align).copied().unwrap_or_default();
-        self.show(sprite, Content::Text { font: handle(font), text, align })
     }
 
     /// Shows a mesh.

@@ -4,10 +4,12 @@ mod cost;
 mod faults;
 mod paths;
 mod picking;
+mod screens;
 mod text;
 mod textures;
 mod tiles;
 mod visibility;
+mod wrapping;
 
 use lissom::{Device, ImageId, ImageOptions, LayerId, LayerOptions, Order, Pixels, Scene, Vec2};
 
