@@ -4,8 +4,8 @@ mod art;
 mod frame;
 mod screens;
 mod sprites;
-mod tiles;
 mod text;
+mod tiles;
 
 use lissom::{Device, Key, KeyData, Scene, Vec2};
 use lissom_host::gl::{Renderer, glow};

@@ -14,8 +14,8 @@ mod pick;
 mod sight;
 mod sprite;
 mod survey;
-mod tiles;
 mod text;
+mod tiles;
 mod watch;
 
 pub(crate) use backdrop::check_snapshot_scale;

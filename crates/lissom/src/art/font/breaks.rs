@@ -31,8 +31,6 @@ pub(super) fn may_break(before: char, after: char) -> bool {
         || (before == '-' && !after.is_ascii_digit())
         || is_wide(before)
         || is_wide(after);
-    is_gap
-        && !(is_space(after) || is_glue(before) || is_glue(after))
-        && !is_in(NEVER_FIRST, after)
-        && !is_in(NEVER_LAST, before)
+    let is_glued = is_space(after) || is_glue(before) || is_glue(after);
+    is_gap && !(is_glued || is_in(NEVER_FIRST, after) || is_in(NEVER_LAST, before))
 }
