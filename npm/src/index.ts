@@ -2,7 +2,7 @@ import { browserHost } from "./host/browser.js";
 import type { Canvas, Host } from "./host/host.js";
 import { Scene, type SceneOptions } from "./scene.js";
 
-export type * from "./api.js";
+export * from "./api.js";
 export { browserHost };
 
 /** Makes a scene that draws on a canvas, and follows its size in the page. */

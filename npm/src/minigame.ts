@@ -8,7 +8,7 @@ import {
 } from "./host/minigame.js";
 import { Scene, type SceneOptions } from "./scene.js";
 
-export type * from "./api.js";
+export * from "./api.js";
 export type { MinigameApi, MinigameWebAssembly };
 export { instantiateAt as wasmAt };
 

@@ -58,6 +58,8 @@ export class Scene {
   readonly sprites = new Map<number, Sprite>();
   /** @internal */
   readonly onError: (error: Error) => void;
+  /** @internal These pose sprites just before a frame, and answer as `beforeFrame` does. */
+  readonly posers = new Set<() => number>();
   /** @internal */
   afterFrame: (() => void) | undefined;
   /** @internal Returns the scene's time by which it wants another frame. */
@@ -255,6 +257,8 @@ export class Scene {
     const { stage, gl } = this;
     stage.advance(seconds);
     this.wantedBy = this.beforeFrame?.() ?? Infinity;
+    for (const pose of this.posers) this.wantedBy = Math.min(this.wantedBy, pose());
+    if (!this.live) return false;
     if (gl.isContextLost()) {
       this.needsRestoring = true;
       return false;

@@ -5,7 +5,7 @@ import { Node } from "./node.js";
 import { Field } from "./wasm/core.js";
 
 /** In the order in which the runtime numbers them. */
-const FADES = ["in", "out", "ink-to-colour", "colour-to-ink", "none"] as const;
+export const FADES = ["in", "out", "ink-to-colour", "colour-to-ink", "none"] as const;
 
 /** What a fade changes. `"none"` ends the last one, and shows the sprite plainly. */
 export type FadeKind = (typeof FADES)[number];
@@ -212,6 +212,11 @@ export class Sprite extends Node {
   /** Shows something else. */
   show(content: Content): void {
     this.scene.own(content).showOn(this.scene.stage, this.handle);
+  }
+
+  /** Has its flipbook play on at a multiple of its own rate. Zero pauses it. */
+  setSpeed(speed: number): void {
+    this.scene.stage.setSpeed(this.handle, speed);
   }
 
   /** Starts a change that the GPU plays, at no cost to later frames. It stays in its last state. */

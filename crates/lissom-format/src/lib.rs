@@ -6,6 +6,7 @@ pub mod manifest;
 pub mod map;
 #[cfg(feature = "release")]
 pub mod release;
+pub mod skeleton;
 pub mod trace;
 
 pub use manifest::Manifest;

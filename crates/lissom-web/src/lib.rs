@@ -8,6 +8,8 @@ mod astc;
 #[cfg(feature = "path")]
 mod path;
 #[cfg(feature = "core")]
+mod handles;
+#[cfg(feature = "core")]
 mod stage;
 #[cfg(feature = "stream")]
 mod stream;

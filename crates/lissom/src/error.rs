@@ -50,6 +50,16 @@ pub enum Error {
     /// A compiled file could not be read.
     #[error(transparent)]
     Compiled(#[from] lissom_format::compiled::Error),
+    /// A skeleton has no animation, skin, bone or armature of this name.
+    #[error("The skeleton has no {kind} called `{name}`. It has these:{known}.")]
+    NotInSkeleton {
+        /// What was asked for.
+        kind: &'static str,
+        /// Its name.
+        name: String,
+        /// The names that there are, each after a space.
+        known: String,
+    },
     /// A BMFont file could not be read.
     #[error("The font has no valid `{0}`. Export it from BMFont again, as text or XML.")]
     BadFont(&'static str),

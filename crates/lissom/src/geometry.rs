@@ -23,6 +23,11 @@ impl Rect {
         Self { min, max: min + size.into() }
     }
 
+    /// The smallest rectangle around some points.
+    pub fn around(points: &[Vec2]) -> Self {
+        points.iter().fold(Self::NOTHING, |area, &at| area.union(Self { min: at, max: at }))
+    }
+
     /// Width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
@@ -89,7 +94,7 @@ pub(crate) fn axes(scale: Vec2, radians: f32) -> Mat2 {
 /// Cosine and sine by Taylor series. The standard ones add kilobytes to a WebAssembly module, to
 /// be exact for angles of many million turns.
 #[inline]
-fn direction(radians: f32) -> Vec2 {
+pub(crate) fn direction(radians: f32) -> Vec2 {
     use std::f64::consts::TAU;
     let turns = f64::from(radians) * (1.0 / TAU);
     // A quarter of the angle is small enough for four terms. Doubling it twice needs no branch.

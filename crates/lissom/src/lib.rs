@@ -32,18 +32,22 @@ pub mod path;
 pub mod polygon;
 pub mod scene;
 pub mod screens;
+pub mod skeleton;
 pub mod sort;
 #[cfg(feature = "stream")]
 pub mod stream;
 
-pub use art::{Art, Assets, Device, Filter, FlipbookId, FontId, ImageId, ImageOptions, Pixels};
+pub use art::{
+    Art, Assets, Device, Figure, FigureBuffer, Filter, FlipbookId, FontId, ImageId, ImageOptions,
+    Part, Pixels,
+};
 pub use camera::Camera;
 pub use error::Error;
 pub use geometry::Rect;
 pub use glam::{self, Vec2};
 pub use scene::{
     Backdrop, Blend, Blur, Content, Fade, FadeKind, Group, GroupId, LayerId, LayerOptions, Mesh,
-    Order, Scene, Space, Sprite, SpriteId,
+    Order, Prefab, Scene, Space, Sprite, SpriteId,
 };
 pub use slotmap::{Key, KeyData};
 

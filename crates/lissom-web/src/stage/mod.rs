@@ -1,18 +1,20 @@
 //! A scene and its renderer, as one object.
 
 mod art;
+mod figures;
 mod frame;
 mod screens;
 mod sprites;
 mod text;
 mod tiles;
 
-use lissom::{Device, Key, KeyData, Scene, Vec2};
+use lissom::{Device, Key, Scene, Vec2};
 use lissom_host::gl::{Renderer, glow};
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
 
 use crate::Result;
+use crate::handles::{handle, to_number};
 
 /// A scene that draws into a WebGL 2 context.
 #[wasm_bindgen]
@@ -59,24 +61,6 @@ fn renderer(gl: WebGl2RenderingContext) -> Result<Renderer> {
         Err(lissom::Error::Invalid("WebGL needs a browser.")).inspect_err(|_| drop(gl))?;
     // SAFETY: a WebGL context is always current, and the package keeps this one to itself.
     Ok(unsafe { Renderer::new(context) }?)
-}
-
-/// A handle crosses as one number, whose 53 exact bits hold the slot and most of its version.
-const SLOT_BITS: u32 = 24;
-
-fn to_number(handle: impl Key) -> f64 {
-    let bits = handle.data().as_ffi();
-    (bits >> 32 << SLOT_BITS | bits & ((1 << SLOT_BITS) - 1)) as f64
-}
-
-fn handle<Handle: Key>(number: f64) -> Handle {
-    key_data(number).into()
-}
-
-#[inline(never)]
-fn key_data(number: f64) -> KeyData {
-    let bits = number as u64;
-    KeyData::from_ffi(bits >> SLOT_BITS << 32 | bits & ((1 << SLOT_BITS) - 1))
 }
 
 /// No handle is zero, so that stands for none.

@@ -8,6 +8,10 @@ use wasm_bindgen::prelude::*;
 use super::{Stage, handle, optional, points, to_number};
 use crate::Result;
 
+/// By their numbers.
+pub(super) const FADES: [FadeKind; 4] =
+    [FadeKind::In, FadeKind::Out, FadeKind::InkToColour, FadeKind::ColourToInk];
+
 /// A setting of a sprite, as one number. Groups have those up to `Visible`.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
@@ -204,9 +208,8 @@ impl Stage {
 
     /// Starts a fade of the kind with this number, or ends any for a number that is none.
     pub fn fade(&mut self, sprite: f64, kind: usize, length_s: f32, delay_s: f64) -> Result {
-        let kinds = [FadeKind::In, FadeKind::Out, FadeKind::InkToColour, FadeKind::ColourToInk];
         let start_s = (self.scene.time_s() + delay_s) as f32;
-        let fade = kinds.get(kind).map(|&kind| Fade { kind, start_s, length_s });
+        let fade = FADES.get(kind).map(|&kind| Fade { kind, start_s, length_s });
         self.store(sprite, false, Sprite { fade, ..self.settings(sprite, false)? })
     }
 

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Art, FlipbookId, ImageId};
-use crate::Error;
 use crate::error::require;
+use crate::{Error, Rect};
 
 pub(crate) struct Flipbook {
     frames: Vec<ImageId>,
@@ -14,6 +14,8 @@ pub(crate) struct Flipbook {
     looping: bool,
     /// The width of the widest frame and the height of the tallest.
     pub size: Vec2,
+    /// All that any frame may draw on.
+    pub area: Rect,
 }
 
 impl Flipbook {
@@ -49,10 +51,16 @@ impl Art {
     ) -> Result<FlipbookId, Error> {
         let plays = !frames.is_empty() && frames_per_second > 0.0 && frames_per_second.is_finite();
         require(plays, "A flipbook needs at least one frame, and a rate above zero.")?;
-        let mut size = Vec2::ZERO;
+        let (mut size, mut area, mut figures) = (Vec2::ZERO, Rect::NOTHING, 0);
         for &frame in frames {
-            size = size.max(self.size(frame)?);
+            let image = self.image(frame)?;
+            (size, area) = (size.max(image.size), area.union(image.area()));
+            figures += usize::from(image.figure.is_some());
         }
+        require(
+            figures == 0 || figures == frames.len(),
+            "A flipbook cannot mix figures with images.",
+        )?;
         let (frames, frames_per_second) = (frames.to_vec(), frames_per_second.into());
         Ok(self.flipbooks.insert(Flipbook {
             frames,
@@ -60,6 +68,7 @@ impl Art {
             ends_s: Vec::new(),
             looping,
             size,
+            area,
         }))
     }
 

@@ -9,7 +9,7 @@ use lissom_format::manifest;
 use super::atlas::{self, Page};
 use super::quads::Piece;
 use super::textures::{Source, Texture};
-use super::{Art, Filter, ImageId, Pixels, TextureId, to_vec2};
+use super::{Art, Filter, ImageId, Pixels, Strokes, TextureId, to_vec2};
 use crate::draw::Corner;
 use crate::error::{finite, require};
 use crate::{Error, Rect};
@@ -61,9 +61,18 @@ pub(crate) struct Image {
     pub hit: Vec<Vec2>,
     /// Left, top, right and bottom.
     pub borders: [f32; 4],
+    /// If it is a figure: its strokes, and the area that they cover.
+    pub figure: Option<Box<(Strokes, Rect)>>,
     owns: Owns,
     /// Images that were cut from this one, and go with it.
     regions: Vec<ImageId>,
+}
+
+impl Image {
+    /// All that it may draw on.
+    pub fn area(&self) -> Rect {
+        self.figure.as_ref().map_or(Rect::new(Vec2::ZERO, self.size), |figure| figure.1)
+    }
 }
 
 impl Art {
@@ -150,7 +159,7 @@ impl Art {
         Ok(added)
     }
 
-    fn insert(
+    pub(super) fn insert(
         &mut self,
         texture: TextureId,
         size: Vec2,
@@ -164,7 +173,9 @@ impl Art {
         self.quads.add_polygon(&corners, &pieces);
         let quads = self.quads.store()?;
         let (hit, borders, owns, regions) = (Vec::new(), [0.0; 4], Owns::Nothing, Vec::new());
-        Ok(self.images.insert(Image { texture, quads, size, pieces, hit, borders, owns, regions }))
+        let figure = None;
+        let image = Image { texture, quads, size, pieces, hit, borders, figure, owns, regions };
+        Ok(self.images.insert(image))
     }
 
     /// Removes an image and its regions, and frees their room. Their sprites draw the placeholder.

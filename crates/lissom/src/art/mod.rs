@@ -4,6 +4,7 @@ mod assets;
 mod atlas;
 pub mod bmfont;
 pub(crate) mod builtin;
+mod figure;
 mod flipbook;
 mod font;
 mod images;
@@ -14,6 +15,8 @@ mod targets;
 mod textures;
 
 pub use assets::{Assets, File};
+pub(crate) use figure::Strokes;
+pub use figure::{Figure, FigureBuffer, Part};
 pub use font::{Align, FontMetrics, GlyphSource};
 pub(crate) use font::{PlacedGlyph, Setting, Text};
 use glam::Vec2;
@@ -91,6 +94,8 @@ pub struct Art {
     views: SlotMap<ViewId, Vec<TextureId>>,
     pub(crate) textures: textures::Textures,
     pub(crate) quads: quads::Quads,
+    /// Those of the figure that is being cut.
+    fresh_strokes: Vec<figure::Stroke>,
 }
 
 impl Art {
@@ -104,6 +109,7 @@ impl Art {
             views: SlotMap::default(),
             textures: textures::Textures::default(),
             quads: quads::Quads::default(),
+            fresh_strokes: Vec::new(),
         };
         art.set_budget(DEFAULT_BUDGET_BYTES);
         art.textures.add(textures::Texture::kept(builtin::pixels(), Filter::Nearest));

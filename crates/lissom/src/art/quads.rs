@@ -10,7 +10,7 @@ use glam::{Affine2, Vec2};
 
 use crate::draw::{Corner, Mirror, Quad, word};
 use crate::error::require;
-use crate::{Error, Rect};
+use crate::{Error, Mesh, Rect};
 
 /// A rectangle of an image, and where it lies in the texture.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,39 @@ impl Quads {
         }
     }
 
+    /// Adds the triangles of a mesh on an image of this size, and returns the shape's length.
+    pub fn add_triangles(
+        &mut self,
+        mut triangles: &[[u32; 3]],
+        Mesh { positions, uvs, .. }: Mesh,
+        size: Vec2,
+        pieces: &[Piece],
+    ) -> u32 {
+        let corner =
+            |at: u32| Corner { position: positions[at as usize], uv: uvs[at as usize] * size };
+        let used = Rect::around(uvs);
+        let used = Rect { min: used.min * size, max: used.max * size };
+        let whole = pieces.iter().find(|piece| piece.at.contains(used));
+        while let Some(&first) = triangles.split_off_first() {
+            let Some(piece) = whole else {
+                self.add_polygon(&first.map(corner), pieces);
+                continue;
+            };
+            // Nothing needs clipping, so neighbours can be paired by their indices alone.
+            let pair = triangles.first().and_then(|&second| paired(first, second));
+            triangles = &triangles[usize::from(pair.is_some())..];
+            let mut quad = Quad::default();
+            for (to, at) in
+                quad.iter_mut().zip(pair.unwrap_or([first[0], first[1], first[2], first[2]]))
+            {
+                *to = corner(at);
+                to.uv = piece.to_uv.transform_point2(to.uv);
+            }
+            self.draft.push(quad);
+        }
+        self.draft.len() as u32
+    }
+
     /// Adds the part `from` of an image to the shape, stretched over `to`.
     pub fn add_rect(&mut self, to: Rect, from: Rect, pieces: &[Piece]) {
         let (to, from) = (to.corners(), from.corners());
@@ -152,6 +185,20 @@ impl Quads {
         stored
     }
 
+    /// As [`Self::store`], in place of a run, which stays as it is after an error.
+    pub fn store_over(&mut self, old: Range<u32>) -> Result<Range<u32>, Error> {
+        // Where it fits it keeps its place, so that a crowd's changes go up in one piece.
+        let fits = old.len().next_power_of_two() == self.draft.len().next_power_of_two();
+        let (before, after) = if fits { (old, 0..0) } else { (0..0, old) };
+        self.release(before);
+        self.store().inspect(|_| self.release(after))
+    }
+
+    /// Forgets the shape that is being built.
+    pub fn discard(&mut self) {
+        self.draft.clear();
+    }
+
     fn allocate(&mut self, count: usize) -> Result<Range<u32>, Error> {
         if count == 0 {
             return Ok(0..0);
@@ -198,4 +245,17 @@ impl Quads {
             corners.windows(3).any(|triangle| crate::polygon::contains(triangle, point))
         })
     }
+}
+
+/// Two triangles as a strip, if they share an edge.
+#[inline(always)]
+fn paired([a, b, c]: [u32; 3], [d, e, f]: [u32; 3]) -> Option<[u32; 4]> {
+    let is_shared = |at: u32| (at == d) | (at == e) | (at == f);
+    let [apex, left, right] = match (is_shared(a), is_shared(b), is_shared(c)) {
+        (_, true, true) => [a, b, c],
+        (true, _, true) => [b, c, a],
+        (true, true, _) => [c, a, b],
+        _ => return None,
+    };
+    (left != right).then_some([apex, left, right, d ^ e ^ f ^ left ^ right])
 }

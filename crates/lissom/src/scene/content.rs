@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::art::{Align, Setting, Text};
-use crate::draw::Corner;
+use super::playback::Clock;
+use crate::art::{Align, Setting, Strokes, Text};
 use crate::error::{finite, require};
-use crate::{Art, Error, FlipbookId, FontId, ImageId, Rect};
+use crate::{Art, Error, Figure, FlipbookId, FontId, ImageId, Rect};
 
 /// What a sprite shows. Every kind shares batches with every other.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,8 @@ pub enum Content<'a> {
     },
     /// Textured triangles. Set them again to deform them.
     Mesh(Mesh<'a>),
+    /// Many meshes, each with its own image and tint. Set it again to deform it.
+    Figure(Figure<'a>),
 }
 
 /// Textured triangles. The sprite's anchor does not apply to them.
@@ -85,6 +87,12 @@ impl<'a> From<Mesh<'a>> for Content<'a> {
     }
 }
 
+impl<'a> From<Figure<'a>> for Content<'a> {
+    fn from(figure: Figure<'a>) -> Self {
+        Self::Figure(figure)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) enum Kind {
     #[default]
@@ -92,13 +100,14 @@ pub(super) enum Kind {
     Image(ImageId),
     Flipbook {
         flipbook: FlipbookId,
-        start_s: f64,
+        clock: Clock,
     },
     /// A panel or a mesh, with quads of its own.
     Shape {
         image: ImageId,
         quads: Range<u32>,
     },
+    Figure(Strokes),
     Text(Box<Text>),
 }
 
@@ -118,23 +127,30 @@ impl Shown {
         let boxed = |kind, size| Self { kind, size, area: Rect::new(Vec2::ZERO, size) };
         let shown = match content {
             Content::Nothing => Self::default(),
-            Content::Image(image) => boxed(Kind::Image(image), art.size(image)?),
+            Content::Image(image) => {
+                let (kind, image) = (Kind::Image(image), art.image(image)?);
+                Self { kind, size: image.size, area: image.area() }
+            }
             Content::Flipbook { flipbook, elapsed_s } => {
                 finite("time", &[elapsed_s])?;
-                let size = art.flipbooks.get(flipbook).ok_or(Error::Stale("flipbook"))?.size;
-                boxed(Kind::Flipbook { flipbook, start_s: time_s - f64::from(elapsed_s) }, size)
+                let book = art.flipbooks.get(flipbook).ok_or(Error::Stale("flipbook"))?;
+                let clock = Clock::new(elapsed_s.into(), time_s, 1.0);
+                Self { kind: Kind::Flipbook { flipbook, clock }, size: book.size, area: book.area }
             }
             Content::Panel { image, size } => {
                 boxed(Kind::Shape { image, quads: panel(image, size, art)? }, size)
             }
             Content::Mesh(mesh) => {
-                let kind = Kind::Shape { image: mesh.image, quads: triangles(mesh, art)? };
-                let around = |area: Rect, &at: &Vec2| area.union(Rect { min: at, max: at });
-                Self {
-                    kind,
-                    size: Vec2::ZERO,
-                    area: mesh.positions.iter().fold(Rect::NOTHING, around),
-                }
+                let area = Art::check_vertices(mesh.positions, mesh.uvs)?;
+                art.cut_mesh(mesh)?;
+                let kind = Kind::Shape { image: mesh.image, quads: art.quads.store()? };
+                Self { kind, size: Vec2::ZERO, area }
+            }
+            Content::Figure(figure) => {
+                let mut fresh = Strokes::default();
+                let strokes = if let Kind::Figure(old) = &mut self.kind { old } else { &mut fresh };
+                let area = art.cut_figure(figure, strokes)?;
+                Self { kind: Kind::Figure(std::mem::take(strokes)), size: Vec2::ZERO, area }
             }
             Content::Text { font, text, align } => {
                 return self.set_text(text, Setting { font, align, width: f32::INFINITY }, art);
@@ -164,7 +180,7 @@ impl Shown {
     }
 
     pub fn release(self, art: &mut Art) {
-        if let Kind::Shape { quads, .. } = self.kind {
+        if let Kind::Shape { quads, .. } | Kind::Figure(Strokes { quads, .. }) = self.kind {
             art.quads.release(quads);
         }
     }
@@ -189,25 +205,6 @@ fn panel(image: ImageId, size: Vec2, art: &mut Art) -> Result<Range<u32>, Error>
         if rect(to).size().min_element() > 0.0 {
             art.quads.add_rect(rect(to), rect(from), &image.pieces);
         }
-    }
-    art.quads.store()
-}
-
-fn triangles(mesh: Mesh, art: &mut Art) -> Result<Range<u32>, Error> {
-    let Mesh { image, positions, uvs, indices } = mesh;
-    let image = art.images.get(image).ok_or(Error::Stale("image"))?;
-    finite("mesh", bytemuck::cast_slice(positions))?;
-    finite("mesh", bytemuck::cast_slice(uvs))?;
-    require(positions.len() == uvs.len(), "A mesh needs one uv for each position.")?;
-    let (triangles, left_over) = indices.as_chunks::<3>();
-    let in_range = indices.iter().all(|&index| (index as usize) < positions.len());
-    require(in_range && left_over.is_empty(), "A mesh's indices must be threes of its vertices.")?;
-    for triangle in triangles {
-        let corner = |index: u32| Corner {
-            position: positions[index as usize],
-            uv: uvs[index as usize] * image.size,
-        };
-        art.quads.add_polygon(&triangle.map(corner), &image.pieces);
     }
     art.quads.store()
 }

@@ -12,7 +12,7 @@ use crate::error::require;
 use crate::geometry::axes;
 use crate::{Error, Rgba, WHITE};
 
-/// What a group does to its members. It has no say in the order in which they are drawn.
+/// What a group does to its members. They sort apart, unless it [says otherwise](Scene::sort_as_one).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Group {
     /// Where its origin is, in its parent's units.
@@ -42,16 +42,18 @@ pub(super) struct Effect {
     pub clip: Option<Clip>,
     /// The innermost cached group.
     pub cache: Option<GroupId>,
+    /// This is the group's own, and is not passed down.
+    pub sorts_as_one: bool,
 }
 
 impl Effect {
     pub const NONE: Self =
-        Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true, clip: None, cache: None };
+        Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true, clip: None, cache: None, sorts_as_one: false };
 
     fn then(&self, group: &Group) -> Self {
         let own = Affine2::from_mat2_translation(axes(group.scale, group.rotation), group.position);
         let (tint, visible) = (multiply(self.tint, group.tint), self.visible && group.visible);
-        Self { transform: self.transform * own, tint, visible, ..*self }
+        Self { transform: self.transform * own, tint, visible, sorts_as_one: false, ..*self }
     }
 
     /// All of it but where it puts things.
@@ -68,7 +70,7 @@ impl Effect {
 pub(super) struct Node {
     group: Group,
     pub parent: Option<GroupId>,
-    children: Vec<GroupId>,
+    pub children: Vec<GroupId>,
     sprites: Vec<SpriteId>,
     pub effect: Effect,
     pub clip: Option<OwnClip>,
@@ -114,6 +116,23 @@ impl Scene {
         check_transform(group.position, group.scale, group.rotation)?;
         self.groups[id].group = group;
         self.note_changed(id);
+        Ok(())
+    }
+
+    /// A group's own sprites, in the order in which they joined, until one leaves.
+    pub fn members(&self, id: GroupId) -> Result<&[SpriteId], Error> {
+        Ok(&self.groups.get(id).ok_or(STALE)?.sprites)
+    }
+
+    /// Has a group's own sprites sort by its y and not by theirs, in layers that are ordered by y.
+    /// Nothing can then come between those of equal depth.
+    pub fn sort_as_one(&mut self, id: GroupId, as_one: bool) -> Result<(), Error> {
+        let node = self.groups.get_mut(id).ok_or(STALE)?;
+        node.effect.sorts_as_one = as_one;
+        for &sprite in &node.sprites {
+            let place = self.places[sprite];
+            self.layers[place.layer].restyled.insert(place.index);
+        }
         Ok(())
     }
 
@@ -186,6 +205,7 @@ impl Scene {
             let Some(node) = self.groups.get(id) else { continue };
             let above = node.parent.map_or(&Effect::NONE, |parent| &self.groups[parent].effect);
             let mut effect = above.then(&node.group);
+            effect.sorts_as_one = node.effect.sorts_as_one;
             if let Some(clip) = node.clip {
                 clip.narrow(&mut effect, &mut self.art);
             }

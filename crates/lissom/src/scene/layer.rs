@@ -74,6 +74,8 @@ pub(super) struct Extent {
     pub depth: f32,
     /// Counts up as sprites are added.
     pub serial: u32,
+    /// Whether its depth has its group's y in it, which then stands for its own.
+    pub sorts_with_group: bool,
 }
 
 /// Where a layer's sprites are once their groups have had their say.
@@ -91,8 +93,9 @@ impl Settled {
 
     #[inline(always)]
     pub fn rank(&self, index: usize, order: Order) -> Rank {
-        let Extent { depth, serial, .. } = self.extents[index];
-        Rank::new(if order == Order::Y { depth + self.positions[index].y } else { depth }, serial)
+        let Extent { depth, serial, sorts_with_group, .. } = self.extents[index];
+        let by_y = order == Order::Y && !sorts_with_group;
+        Rank::new(if by_y { depth + self.positions[index].y } else { depth }, serial)
     }
 }
 
@@ -160,7 +163,12 @@ impl Layer {
         self.tints.push(WHITE);
         self.bodies.push(Body::default());
         self.settled.positions.push(Vec2::ZERO);
-        self.settled.extents.push(Extent { reach: Rect::NOTHING, depth: 0.0, serial: 0 });
+        self.settled.extents.push(Extent {
+            reach: Rect::NOTHING,
+            depth: 0.0,
+            serial: 0,
+            sorts_with_group: false,
+        });
         let length = self.bodies.len();
         for bits in [&mut self.moved, &mut self.restyled, &mut self.grouped, &mut self.special] {
             bits.reserve(length);
@@ -276,7 +284,13 @@ impl Layer {
     fn place(&mut self, index: usize, groups: &Groups) {
         let mut position = self.positions[index];
         if self.grouped.contains(index) {
-            position = effect_on(&self.bodies[index], groups).transform.transform_point2(position);
+            let (body, extent) = (&self.bodies[index], &mut self.settled.extents[index]);
+            let effect = effect_on(body, groups);
+            position = effect.transform.transform_point2(position);
+            if effect.sorts_as_one && self.options.order == Order::Y {
+                extent.depth = body.sprite.depth + effect.transform.translation.y;
+                extent.sorts_with_group = true;
+            }
         }
         if position.is_finite() {
             self.settled.positions[index] = position + self.shift;
@@ -358,7 +372,7 @@ impl Layer {
         }
         let extent = &mut self.settled.extents[index];
         extent.reach = if visible { area.transformed(axes) } else { Rect::NOTHING };
-        extent.depth = sprite.depth;
+        (extent.depth, extent.sorts_with_group) = (sprite.depth, false);
     }
 }
 

@@ -10,9 +10,9 @@ use super::group::Groups;
 use super::layer::{Body, Layer, effect_on};
 use super::sight::Change;
 use super::survey::caches_from;
-use crate::art::{Showing, builtin};
+use crate::art::{Showing, Strokes, builtin, multiply};
 use crate::draw::{Batch, Batcher, Mirror, Style, word};
-use crate::{Art, ImageId, Rect};
+use crate::{Art, Blend, ImageId, Rect, WHITE};
 
 /// When fewer than one in this many sprites moved, finding them costs less than uploading all.
 const FEW_MOVED: usize = 8;
@@ -194,17 +194,21 @@ impl<'a> Brush<'a> {
         let image = match &shown.kind {
             Kind::Nothing => return,
             Kind::Text(text) => return self.text(&text.glyphs, body),
+            Kind::Figure(strokes) => return self.figure(strokes, body),
             Kind::Image(image) => *image,
             Kind::Shape { image, quads } => {
                 own_quads = Some(quads.clone());
                 *image
             }
-            Kind::Flipbook { flipbook, start_s } => {
-                let frame =
-                    self.art.flipbooks.get(*flipbook).map(|book| book.frame(self.time_s - start_s));
+            Kind::Flipbook { flipbook, clock } => {
+                let frame = self
+                    .art
+                    .flipbooks
+                    .get(*flipbook)
+                    .map(|book| book.frame(clock.age_s(self.time_s)));
                 let (image, until_age_s) = frame.unwrap_or((ImageId::default(), f64::INFINITY));
-                if start_s + until_age_s < self.painting.expires_s {
-                    self.painting.expires_s = start_s + until_age_s;
+                if clock.time_s(until_age_s) < self.painting.expires_s {
+                    self.painting.expires_s = clock.time_s(until_age_s);
                 }
                 if let Some(image) = self.art.images.get(image) {
                     corner = style.axes * (-body.sprite.anchor * image.size);
@@ -213,7 +217,37 @@ impl<'a> Brush<'a> {
             }
         };
         if !self.image(image, own_quads, corner, style) {
-            self.placeholder(shown.area, body);
+            self.shared_figure(image, body);
+        }
+    }
+
+    /// Draws an image that is a figure, and the placeholder for one that is not there.
+    #[inline(never)]
+    fn shared_figure(&mut self, image: ImageId, body: &Body) {
+        let Some(figure) = self.art.images.get_mut(image).and_then(|image| image.figure.take())
+        else {
+            return self.placeholder(body.shown.area, body);
+        };
+        self.figure(&figure.0, body);
+        self.art.images[image].figure = Some(figure);
+    }
+
+    #[inline(never)]
+    fn figure(&mut self, strokes: &Strokes, body: &Body) {
+        let mut start = strokes.quads.start;
+        for stroke in &strokes.all {
+            let (mut style, end) = (body.style, strokes.quads.start + stroke.end);
+            if stroke.tint != WHITE {
+                (style.tint, style.flags) =
+                    (multiply(style.tint, stroke.tint), style.flags | word::TINT);
+            }
+            if stroke.blend == Blend::Additive {
+                style.flags |= word::ADDITIVE;
+            }
+            if !self.image(stroke.image, Some(start..end), Vec2::ZERO, &style) {
+                return self.placeholder(body.shown.area, body);
+            }
+            start = end;
         }
     }
 
@@ -231,7 +265,7 @@ impl<'a> Brush<'a> {
         }
     }
 
-    /// Returns false if the image is gone, or could not be loaded.
+    /// Returns false if the image is a figure, is gone, or could not be loaded.
     #[inline(always)]
     fn image(
         &mut self,
@@ -240,7 +274,8 @@ impl<'a> Brush<'a> {
         offset: Vec2,
         style: &Style,
     ) -> bool {
-        let Some(image) = self.art.images.get(image) else { return false };
+        let image = self.art.images.get(image).filter(|image| image.figure.is_none());
+        let Some(image) = image else { return false };
         let (texture, quads) = (image.texture, own_quads.unwrap_or(image.quads.clone()));
         match self.art.textures.showing(texture) {
             Showing::Texture(flags) => {

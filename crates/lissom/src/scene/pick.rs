@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::content::Kind;
 use super::layer::{Body, effect_on};
-use super::{Scene, Space, SpriteId};
+use super::{GroupId, Scene, Space, SpriteId};
+use crate::art::Strokes;
 use crate::{Art, Error, Rect, polygon};
 
 impl Scene {
@@ -15,6 +16,11 @@ impl Scene {
         let mut picked = Vec::new();
         self.pick_all(screen, &mut picked);
         picked.first().copied()
+    }
+
+    /// The group of the topmost sprite under a point of the screen: a prefab, by any of its parts.
+    pub fn pick_group(&mut self, screen: impl Into<Vec2>) -> Option<GroupId> {
+        self.pick(screen).and_then(|sprite| self.group_of(sprite).ok()?)
     }
 
     /// Lists the sprites under a point of the screen, topmost first, in place of what `picked` held.
@@ -73,10 +79,10 @@ impl Body {
         }
         let image = match self.shown.kind {
             Kind::Image(image) => art.images.get(image),
-            Kind::Flipbook { flipbook, start_s } => art
+            Kind::Flipbook { flipbook, clock } => art
                 .flipbooks
                 .get(flipbook)
-                .and_then(|book| art.images.get(book.frame(time_s - start_s).0)),
+                .and_then(|book| art.images.get(book.frame(clock.age_s(time_s)).0)),
             _ => None,
         };
         let size = image.map_or(self.shown.size, |image| image.size);
@@ -84,7 +90,12 @@ impl Body {
         match (image, &self.shown.kind) {
             _ if !self.hit.is_empty() => polygon::contains(&self.hit, point),
             (Some(image), _) if !image.hit.is_empty() => polygon::contains(&image.hit, point),
-            (_, Kind::Shape { quads, .. }) => art.quads.cover(quads.clone(), point),
+            (Some(image), _) if image.figure.is_some() => {
+                art.quads.cover(image.quads.clone(), point)
+            }
+            (_, Kind::Shape { quads, .. } | Kind::Figure(Strokes { quads, .. })) => {
+                art.quads.cover(quads.clone(), point)
+            }
             _ => polygon::contains(&Rect::new(Vec2::ZERO, size).corners(), point),
         }
     }
