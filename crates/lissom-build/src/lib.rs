@@ -14,6 +14,7 @@ pub mod audio;
 mod budget;
 pub mod compile;
 pub mod cutout;
+mod dragonbones;
 mod edition;
 mod error;
 mod fault;

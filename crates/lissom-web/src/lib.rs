@@ -5,10 +5,12 @@
 
 #[cfg(feature = "astc")]
 mod astc;
+#[cfg(any(feature = "core", feature = "skeleton"))]
+mod handles;
 #[cfg(feature = "path")]
 mod path;
-#[cfg(feature = "core")]
-mod handles;
+#[cfg(feature = "skeleton")]
+mod skeleton;
 #[cfg(feature = "core")]
 mod stage;
 #[cfg(feature = "stream")]

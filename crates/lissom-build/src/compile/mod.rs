@@ -22,7 +22,7 @@ pub(crate) struct Compiler {
 
 type Compiled = Result<Vec<u8>, Fault>;
 
-const COMPILERS: &[Compiler] = &[tiled::COMPILER];
+const COMPILERS: &[Compiler] = &[crate::dragonbones::COMPILER, tiled::COMPILER];
 
 /// The compiler for a file, if there is one.
 pub(crate) fn compiler(path: &str, bytes: &[u8]) -> Option<&'static Compiler> {

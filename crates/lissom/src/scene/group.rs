@@ -47,8 +47,14 @@ pub(super) struct Effect {
 }
 
 impl Effect {
-    pub const NONE: Self =
-        Self { transform: Affine2::IDENTITY, tint: WHITE, visible: true, clip: None, cache: None, sorts_as_one: false };
+    pub const NONE: Self = Self {
+        transform: Affine2::IDENTITY,
+        tint: WHITE,
+        visible: true,
+        clip: None,
+        cache: None,
+        sorts_as_one: false,
+    };
 
     fn then(&self, group: &Group) -> Self {
         let own = Affine2::from_mat2_translation(axes(group.scale, group.rotation), group.position);

@@ -70,8 +70,8 @@ impl Body {
         let age_s = |fade: Fade| (time_s as f32 - fade.start_s).min(fade.length_s);
         let begun = self.sprite.fade.map(age_s).filter(|&age_s| age_s >= 0.0);
         let fade = begun.map_or(0, |age_s| u64::from(age_s.to_bits()) + 1);
-        let Kind::Flipbook { flipbook, start_s } = self.shown.kind else { return fade };
-        let page = art.flipbooks.get(flipbook).map(|book| book.frame(time_s - start_s).0);
+        let Kind::Flipbook { flipbook, clock } = self.shown.kind else { return fade };
+        let page = art.flipbooks.get(flipbook).map(|book| book.frame(clock.age_s(time_s)).0);
         mix(fade, page.unwrap_or_default().data().as_ffi())
     }
 }

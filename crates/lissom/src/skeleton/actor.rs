@@ -38,11 +38,20 @@ pub(super) struct Actor {
     pub is_settled: bool,
     /// The scene's time from which it needs looking at.
     pub due_s: f64,
+    /// The scene's time from which it needs a frame, if nothing brings it into view before.
+    pub wakes_s: f64,
 }
 
 impl Actor {
     pub fn new(sprite: SpriteId) -> Self {
-        Self { sprite, takes: Vec::new(), cursor: None, is_settled: false, due_s: 0.0 }
+        Self {
+            sprite,
+            takes: Vec::new(),
+            cursor: None,
+            is_settled: false,
+            due_s: 0.0,
+            wakes_s: 0.0,
+        }
     }
 
     pub fn latest(&self) -> Take {
@@ -115,6 +124,8 @@ impl Actor {
         }
         self.is_settled = is_alone;
         self.due_s = if rests { next_event_s } else { 0.0 };
+        let is_moving = !rests && (poses || !is_alone);
+        self.wakes_s = if is_moving { 0.0 } else { next_event_s };
         Ok(poses)
     }
 }

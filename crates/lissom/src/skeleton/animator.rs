@@ -249,6 +249,11 @@ impl Animator {
         Ok(posed)
     }
 
+    /// The scene's time by which it needs its next update, for a game that [sleeps](crate::Scene::rest_s).
+    pub fn next_update_s(&self) -> f64 {
+        self.actors.iter().map(|actor| actor.wakes_s).fold(f64::INFINITY, f64::min)
+    }
+
     /// The events that sprites reached in the last update, whether or not they are in view.
     pub fn events(&self) -> impl Iterator<Item = Happening<'_>> {
         self.happened.iter().map(|&(sprite, animation, event)| {

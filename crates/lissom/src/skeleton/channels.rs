@@ -71,8 +71,6 @@ fn sample(armature: &Armature, moment: Option<&Moment>, channels: &mut Vec<f32>)
     for track in &animation.tracks {
         let playhead = track.pace.map_or(common, |[speed, start]| {
             let frames = moment.age_s * f64::from(animation.frames_per_second);
-            let end = f64::from(moment.plays) * f64::from(animation.frames);
-            let frames = if moment.plays == 0 { frames } else { frames.min(end) };
             Playhead::after(frames * f64::from(speed) + f64::from(start), moment, animation)
         });
         apply(track, playhead, &mut channels[track.channel as usize..]);

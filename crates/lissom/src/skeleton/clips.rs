@@ -20,7 +20,7 @@ pub(super) struct Clip {
     pub skin: usize,
     pub plays: u32,
     pub reach: Rect,
-    /// Whether its poses end with it. An armature inside it would keep its own time.
+    /// Whether its poses end with it. A nested armature or a track may keep its own time.
     pub repeats: bool,
     pub flipbook: Option<FlipbookId>,
 }
@@ -52,8 +52,9 @@ impl Clips {
         }
         let armature = poser.armature();
         let is_nested = |display: &Display| matches!(display, Display::Armature { .. });
-        let repeats = !armature.skins[skin].displays.iter().flatten().any(is_nested);
         let data = &armature.animations[animation];
+        let repeats = !armature.skins[skin].displays.iter().flatten().any(is_nested)
+            && data.tracks.iter().all(|track| track.pace.is_none_or(|[speed, _]| speed == 1.0));
         let (frames, is_still) = (data.frames, data.tracks.is_empty());
         let length_s = data.length_s();
         let at = |share: f64| [Moment { animation, age_s: share * length_s, plays, weight: 1.0 }];
