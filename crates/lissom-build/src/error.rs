@@ -31,6 +31,9 @@ pub enum Error {
     /// The download cannot be made to fit its budget.
     #[error("{0}")]
     Budget(String),
+    /// A shard could not hand its work on.
+    #[error("{0}")]
+    Shard(String),
     /// There were warnings in a strict build.
     #[error("--strict turns these warnings into errors, so nothing was written:{}", list(.0.iter()))]
     Strict(Vec<String>),

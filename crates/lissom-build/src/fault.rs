@@ -19,6 +19,9 @@ pub enum Fault {
     /// The file needs another, which is given.
     #[error("needs {0}, which is not among the game's files. Add it, or give it `skip = true`.")]
     Missing(String),
+    /// Only in a shard, which writes no output.
+    #[error("is left to another shard.")]
+    OtherShard,
 }
 
 impl Fault {

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::edition::{self, Edition, Materials};
 use crate::error::{At, Error, Result};
@@ -10,10 +11,10 @@ use crate::report::{self, Report};
 use crate::scan::{Listing, scan};
 use crate::settings::{Flavour, Settings};
 use crate::split::{self, Shipment};
-use crate::store::{Cache, DEFAULT_CACHE_BYTES, Output, OutputFile};
+use crate::store::{Cache, DEFAULT_CACHE_BYTES, Exchange, Output, OutputFile, SharedCache};
 use crate::survey::survey;
 use crate::workshop::Workshop;
-use crate::{Progress, Target, budget};
+use crate::{Progress, Shard, Target, budget};
 
 /// What to make of a folder.
 #[derive(Clone, Debug)]
@@ -50,6 +51,10 @@ pub struct Request {
     pub cache: Option<PathBuf>,
     /// The size that the cache is trimmed to.
     pub cache_bytes: u64,
+    /// A team's cache, which is asked for what the local one lacks.
+    pub shared_cache: Option<Arc<dyn SharedCache>>,
+    /// Does only this share of the work, into the caches, and writes no output.
+    pub shard: Option<Shard>,
     /// The number of threads: one for each core unless set.
     pub jobs: Option<NonZeroUsize>,
     /// Whether a warning fails the build.
@@ -81,6 +86,8 @@ impl Request {
             report: None,
             cache: None,
             cache_bytes: DEFAULT_CACHE_BYTES,
+            shared_cache: None,
+            shard: None,
             jobs: None,
             strict: false,
             split: None,
@@ -135,12 +142,26 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
         .chain(listing.left_out.iter().map(|file| file.path.as_str()));
     listing.warnings.extend(request.settings.idle_rules(paths));
 
+    let shard = request.shard;
+    let exchange = |shared| Exchange::new(&cache, shared, shard.is_none());
+    let exchange = request.shared_cache.as_deref().map(exchange).transpose()?;
+    let finish_exchange = || exchange.as_ref().map_or(Ok(None), Exchange::finish);
     let materials = Materials {
         assets: &assets,
         settings: &request.settings,
-        workshop: Workshop { pool: &pool, cache: &cache, progress },
+        workshop: Workshop {
+            pool: &pool,
+            cache: &cache,
+            progress,
+            exchange: exchange.as_ref(),
+            shard,
+        },
         split: request.split.as_ref().filter(|_| matches!(request.goal, Goal::Game { .. })),
     };
+    if shard.is_some() {
+        flavours.iter().try_for_each(|&it| materials.edition(&request.goal, it).map(drop))?;
+        return finish_exchange()?.map_or(Ok(Vec::new()), |failure| Err(Error::Shard(failure)));
+    }
     let make = |(&flavour, name): (&Flavour, &String)| {
         let mut edition = match request.goal {
             Goal::Game { budget_bytes: Some(bytes), .. } => {
@@ -157,6 +178,7 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
             (folders.game.file_name().unwrap_or_default().display().to_string(), name.clone());
         report.left_out.extend(listing.left_out.iter().cloned());
         report.warnings.splice(..0, listing.warnings.iter().cloned());
+        report.warnings.extend(finish_exchange()?);
         if request.strict && !report.warnings.is_empty() {
             Err(Error::Strict(edition.report.warnings))
         } else {

@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::store::{Blob, Cache, key};
-use crate::{Fault, Progress};
+use crate::store::{Blob, Cache, Exchange, key};
+use crate::{Fault, Progress, Shard};
 
 /// Jobs that run together may expect to use this much for each thread. A larger one runs alone.
 const MEMORY_BYTES_PER_THREAD: u64 = 300 << 20;
@@ -25,6 +25,11 @@ pub(crate) trait Job: Serialize + Sync {
     fn run(&self) -> Result<(Self::Record, Vec<u8>), Failure>;
 
     fn effort(&self) -> Effort;
+
+    /// Whether no other job is planned from its result, so that a shard can do without that.
+    fn is_last_step(&self) -> bool {
+        false
+    }
 }
 
 /// A rough forecast, for the order of work and the time left.
@@ -50,6 +55,8 @@ pub(crate) struct Workshop<'a> {
     pub pool: &'a ThreadPool,
     pub cache: &'a Cache,
     pub progress: &'a dyn Progress,
+    pub exchange: Option<&'a Exchange<'a>>,
+    pub shard: Option<Shard>,
 }
 
 /// The jobs not yet started, the longest last, and the memory of those under way.
@@ -65,28 +72,34 @@ impl Workshop<'_> {
             jobs.par_iter().map(|job| key(&(std::any::type_name::<J>(), job))).collect()
         });
         let distinct: FxHashMap<_, _> = keys.iter().copied().zip(jobs).collect();
-        let look_up = |(&key, _)| {
-            let found = self.cache.get::<Result<J::Record, Fault>>(key);
-            (
-                key,
-                found.map_or_else(OnceLock::new, |(record, blob)| {
-                    OnceLock::from(record.map(|record| (record, blob)))
-                }),
-            )
+        let efforts = distinct.iter().map(|(&key, job)| (key, job.effort().micros));
+        let share = self.shard.map(|shard| shard.share(efforts));
+        let is_own = |key: &Hash| share.as_ref().is_none_or(|share| share.contains(key));
+        let look_up = |(&key, job): (&Hash, &&J)| {
+            let is_needed = is_own(&key) || !job.is_last_step();
+            let found = if is_needed { self.find::<J>(key)? } else { Some(Err(Fault::OtherShard)) };
+            if let Some(exchange) = self.exchange.filter(|_| is_own(&key) && found.is_some()) {
+                exchange.offer(key);
+            }
+            Ok((key, found.map_or_else(OnceLock::new, OnceLock::from)))
         };
+        let transfers = self.exchange.map_or(self.pool, |exchange| &exchange.transfers);
         let results: FxHashMap<_, _> =
-            self.pool.install(|| distinct.par_iter().map(look_up).collect());
+            transfers.install(|| distinct.par_iter().map(look_up).collect::<Result<_>>())?;
 
         let missing = distinct.into_iter().filter(|(key, _)| results[key].get().is_none());
         let mut waiting: Vec<_> = missing.map(|(key, job)| (key, job, job.effort())).collect();
-        waiting.sort_by_key(|(_, _, effort)| effort.micros);
+        // A shard then takes others' jobs from the short end, which their owners reach last.
+        waiting.sort_by_key(|(key, _, effort)| {
+            if is_own(key) { (1, effort.micros) } else { (0, u64::MAX - effort.micros) }
+        });
         self.progress.start(stage, waiting.iter().map(|(_, _, effort)| effort.micros).sum());
         let (queue, freed) = (Mutex::new(Queue { waiting, memory_bytes: 0 }), Condvar::new());
 
         // Threads outside the pool wait for memory, as a thread inside may be holding some.
-        let feed = || {
+        let feed = |send: &dyn Fn(Hash)| {
             while let Some((key, job, effort)) = self.take(&queue, &freed) {
-                let done = self.pool.install(|| self.make(key, job));
+                let done = self.obtain(key, job, send);
                 let mut queue = queue.lock().expect("no panic under the lock");
                 queue.memory_bytes -= effort.memory_bytes;
                 freed.notify_all();
@@ -96,14 +109,43 @@ impl Workshop<'_> {
             }
             Ok::<_, Error>(())
         };
-        std::thread::scope(|scope| {
-            let feeders: Vec<_> =
-                (0..self.pool.current_num_threads()).map(|_| scope.spawn(feed)).collect();
-            feeders
-                .into_iter()
-                .try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
+        transfers.in_place_scope(|uploads| {
+            let send = |key| {
+                self.exchange.inspect(|&exchange| uploads.spawn(move |_| exchange.send(key)));
+            };
+            std::thread::scope(|scope| {
+                let feeders: Vec<_> = (0..self.pool.current_num_threads())
+                    .map(|_| scope.spawn(|| feed(&send)))
+                    .collect();
+                feeders
+                    .into_iter()
+                    .try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
+            })
         })?;
         Ok(keys.iter().map(|key| results[key].get().expect("every job ran").clone()).collect())
+    }
+
+    /// A result from the local cache, or else from the shared one.
+    fn find<J: Job>(&self, key: Hash) -> Result<Option<Done<J>>> {
+        let local = || {
+            let found = self.cache.get::<Result<J::Record, Fault>>(key);
+            found.map(|(record, blob)| record.map(|record| (record, blob)))
+        };
+        match (local(), self.exchange) {
+            (None, Some(exchange)) => exchange.fetch(key).map(|()| local()),
+            (found, _) => Ok(found),
+        }
+    }
+
+    /// Runs a job, unless another shard needed it too and has got there first.
+    fn obtain<J: Job>(&self, key: Hash, job: &J, send: &dyn Fn(Hash)) -> Result<Done<J>> {
+        if self.shard.is_some()
+            && !job.is_last_step()
+            && let Some(done) = self.find::<J>(key)?
+        {
+            return Ok(done);
+        }
+        self.pool.install(|| self.make(key, job)).inspect(|_| send(key))
     }
 
     /// The longest job that fits in memory, as soon as one does.

@@ -8,7 +8,7 @@ use clap::{Args, Parser, ValueEnum};
 use lissom_build::astc::{Block, Container, Preset};
 use lissom_build::atlas::export::Format;
 use lissom_build::settings::{self, Quality, Scale, Settings};
-use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Target, split};
+use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Shard, Target, split};
 
 /// Makes games small to download and light to run.
 #[derive(Parser)]
@@ -38,6 +38,23 @@ pub enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Make keys that sign and encrypt releases
+    Keys(crate::keys::Keys),
+    /// Show what only retired releases need, and with --yes delete it
+    #[command(after_help = "Example:\n  lissom prune --to s3://games/mine --keep 3 --yes")]
+    Prune(crate::releases::Prune),
+    /// Make an output the live release, in folders or S3 buckets
+    #[command(
+        after_help = "Examples:\n  lissom publish out --to /srv/www/game\n  lissom publish out --to s3://games/mine --to s3://mirror/mine --sign"
+    )]
+    Publish(crate::publish::Publish),
+    /// List the releases at a destination
+    Releases(crate::releases::Releases),
+    /// Publish an earlier release again, under a higher number
+    #[command(
+        after_help = "Examples:\n  lissom rollback --to s3://games/mine\n  lissom rollback 41 --to s3://games/mine"
+    )]
+    Rollback(crate::publish::Rollback),
     /// Serve a web game on loopback, and record which files a playthrough uses
     #[command(
         after_help = "Examples:\n  lissom serve game --record trace.txt\n  lissom serve out --throttle 10Mbit/s,150ms"
@@ -66,9 +83,12 @@ pub struct Common {
     /// The report's folder [default: OUT-report]
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
-    /// The cache's folder [default: lissom in your cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
+    /// The cache's folder, a team's s3://bucket/prefix, or one of each [default: lissom in your cache folder]
+    #[arg(long, value_name = "PLACE")]
+    cache: Vec<PathBuf>,
+    /// Do one share of the work, such as 2/8, into the cache, and write no output
+    #[arg(long, value_name = "N/OF")]
+    shard: Option<Shard>,
     /// The size that the cache is trimmed to [default: 2GB]
     #[arg(long, value_name = "SIZE")]
     cache_size: Option<ByteSize>,
@@ -186,6 +206,7 @@ pub struct Check {
 
 impl Common {
     fn request(self, goal: Goal) -> anyhow::Result<Request> {
+        let (cache, shared_cache) = crate::cache::open(self.cache)?;
         let found = || {
             [self.game.join(settings::FILE_NAME), settings::FILE_NAME.into()]
                 .into_iter()
@@ -208,7 +229,9 @@ impl Common {
             settings,
             profiles: self.profile,
             report: self.report,
-            cache: self.cache,
+            cache,
+            shared_cache,
+            shard: self.shard,
             cache_bytes: self.cache_size.map_or(DEFAULT_CACHE_BYTES, |size| size.0),
             jobs: self.jobs,
             strict: self.strict,

@@ -1,8 +1,14 @@
 //! The `lissom` command.
 
+mod after;
 mod arguments;
 mod bar;
+mod cache;
 mod check;
+mod destinations;
+mod keys;
+mod publish;
+mod releases;
 mod serve;
 mod summary;
 
@@ -26,6 +32,11 @@ fn main() -> ExitCode {
         Command::Atlas(arguments) => arguments.request().and_then(|request| run(&request)),
         Command::Check(arguments) => check::run(&arguments),
         Command::Init { folder } => init(&folder),
+        Command::Keys(arguments) => keys::run(&arguments),
+        Command::Prune(arguments) => releases::prune(arguments),
+        Command::Publish(arguments) => publish::run(arguments),
+        Command::Releases(arguments) => releases::list(arguments),
+        Command::Rollback(arguments) => publish::roll_back(arguments),
         Command::Serve(arguments) => serve::run(arguments),
     };
     finished.map_or_else(
@@ -49,6 +60,9 @@ fn run(request: &Request) -> anyhow::Result<()> {
         .inspect(|path| say(&printable(&format!("Settings from {}", path.display()))));
     let built = build(request, &bar::Bar::new())?;
     built.iter().for_each(summary::print);
+    if let Some(shard) = request.shard {
+        say(&format!("Shard {shard} is in the cache. When all are, build once without --shard."));
+    }
     Ok(())
 }
 

@@ -80,9 +80,9 @@ fn stalls(Forecast { bytes_per_second, stalled_ms, stalls }: &Forecast) -> Strin
     }
 }
 
-fn listed(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more = (lines.len() > MAX_LISTED)
-        .then(|| format!("and {} more, in the report.", lines.len() - MAX_LISTED));
+pub fn listed(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more =
+        (lines.len() > MAX_LISTED).then(|| format!("and {} more.", lines.len() - MAX_LISTED));
     lines.take(MAX_LISTED).map(|line| printable(&line)).chain(more)
 }
 

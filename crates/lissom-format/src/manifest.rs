@@ -170,6 +170,15 @@ impl Manifest {
         }
     }
 
+    /// Every file that it names, some more than once.
+    pub fn stored(&self) -> impl Iterator<Item = &Stored> {
+        let astc = self.textures.iter().filter_map(|texture| Some(&texture.astc.as_ref()?.stored));
+        (self.textures.iter().map(|texture| &texture.plain).chain(astc))
+            .chain(self.sounds.values().map(|sound| &sound.stored))
+            .chain(self.compiled.values().map(|compiled| &compiled.stored))
+            .chain(self.files.values())
+    }
+
     /// The manifest as compact JSON.
     pub fn to_json(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a manifest has only text keys")

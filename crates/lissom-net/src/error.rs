@@ -16,6 +16,9 @@ pub enum Error {
         /// The system's answer.
         cause: io::Error,
     },
+    /// A bucket refused, or could not be reached. The message holds no secret.
+    #[error("{0}")]
+    Bucket(String),
     /// What was asked for is malformed, or would lose something.
     #[error("{0}")]
     Refused(String),
@@ -41,4 +44,10 @@ impl<T, E: Into<io::Error>> At<T> for Result<T, E> {
     fn at(self, action: &'static str, path: &Path) -> Result<T> {
         self.map_err(|cause| Error::Io { action, path: path.to_owned(), cause: cause.into() })
     }
+}
+
+/// Items on indented lines of their own, the first ten at most.
+pub(crate) fn list(items: &[impl std::fmt::Display]) -> String {
+    let more = (items.len() > 10).then(|| format!("\n  and {} more", items.len() - 10));
+    items.iter().take(10).map(|item| format!("\n  {item}")).chain(more).collect()
 }

@@ -115,6 +115,9 @@ fn encode<'a>(
     });
     let outcomes = materials.carry_out("Encoding pages", plans)?;
     let mut packed = Vec::<PackedPage>::new();
+    if materials.workshop.shard.is_some() {
+        return Ok(packed);
+    }
     for ((group, page), [plain, astc]) in
         pages.into_iter().zip(outcomes.as_chunks().0.iter().cloned())
     {

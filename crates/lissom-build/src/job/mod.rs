@@ -138,6 +138,10 @@ impl Job for Encode<'_> {
         }
     }
 
+    fn is_last_step(&self) -> bool {
+        !matches!(self, Self::Sheet { .. })
+    }
+
     fn effort(&self) -> Effort {
         match self {
             Self::Plain(pixels, _) | Self::Astc { pixels, .. } => pixels.effort(),

@@ -4,9 +4,49 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::store::UNFINISHED;
+use crate::survey::extension;
+
+/// A larger file with a key in it is a bundle or an archive, which the game cannot do without.
+const MAX_KEY_BYTES: u64 = 64 << 10;
+
 pub(crate) const PRIVATE_KEY: &str = "It is a private key.";
 pub(crate) const VARIABLES: &str = "It may hold secrets.";
+pub(crate) const SOURCE_MAP: &str = "It is a source map.";
 pub(super) const SETTINGS: &str = "It holds Lissom's settings.";
+
+/// Why a file should not be published: it is a source map, or a build would leave it out.
+pub(crate) fn not_for_players(path: &str, bytes: &[u8]) -> Option<&'static str> {
+    let (extension, lower) = (extension(path), path.to_lowercase());
+    let unpacked = lower.trim_end_matches(".gz").trim_end_matches(".br");
+    let is_map =
+        [".js.map", ".mjs.map", ".css.map", ".wasm.map"].iter().any(|it| unpacked.ends_with(it))
+            || extension == "map" && is_source_map(bytes);
+    let is_key = || !is_more_than_a_key(path, bytes.len() as u64) && holds_private_key(bytes);
+    (path.split('/').find_map(by_name))
+        .or(path.contains(UNFINISHED).then_some("A build that was killed left it."))
+        .or(is_map.then_some(SOURCE_MAP))
+        .or(holds_variables(&extension, bytes).then_some(VARIABLES))
+        .or_else(|| is_key().then_some(PRIVATE_KEY))
+}
+
+/// For a `.map` file, as a game's own maps may have that extension too.
+pub(crate) fn is_source_map(bytes: &[u8]) -> bool {
+    ["\"mappings\"", "\"version\""]
+        .iter()
+        .all(|key| memchr::memmem::find(bytes, key.as_bytes()).is_some())
+}
+
+pub(crate) fn holds_variables(extension: &str, bytes: &[u8]) -> bool {
+    // Babylon.js has binary files with this extension.
+    extension == "env" && !bytes.is_empty() && str::from_utf8(bytes).is_ok()
+}
+
+/// Whether a game needs a file, whatever key is in it.
+pub(crate) fn is_more_than_a_key(path: &str, len: u64) -> bool {
+    matches!(extension(path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py")
+        || len > MAX_KEY_BYTES
+}
 
 /// Why a file or folder of this name is left out.
 pub(super) fn by_name(name: &str) -> Option<&'static str> {

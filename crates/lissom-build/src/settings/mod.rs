@@ -1,6 +1,7 @@
 //! `lissom.toml`. `docs/settings.md` describes every key.
 
 mod patterns;
+mod publish;
 mod rule;
 mod treatment;
 mod values;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub use self::publish::{Publish, Screen};
 use self::rule::Rule;
 pub(crate) use self::rule::Subset;
 pub(crate) use self::treatment::{Flavour, Treatment};
@@ -40,6 +42,8 @@ pub struct Settings {
     /// How each named atlas is laid out.
     #[serde(rename = "atlas")]
     pub atlases: BTreeMap<String, AtlasSettings>,
+    /// Where and how it is published.
+    pub publish: Publish,
     #[serde(rename = "rule")]
     rules: Vec<Rule>,
     /// The block sizes, container and mipmaps of images that no rule gives others.

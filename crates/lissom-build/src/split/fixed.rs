@@ -6,17 +6,13 @@ use rustc_hash::FxHashSet;
 use super::{Item, Layout};
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::scan::logical_path;
+use crate::scan::{logical_path, secrets};
 use crate::store::{Blob, OutputFile};
 use crate::survey::extension;
 
 /// Whether a file is a source map. A game's own maps may have that extension too.
 pub(super) fn is_source_map(path: &str, blob: &Blob) -> Result<bool> {
-    let has = |bytes: &[u8], key: &str| memchr::memmem::find(bytes, key.as_bytes()).is_some();
-    Ok(extension(path) == "map" && {
-        let bytes = blob.read()?;
-        has(&bytes, "\"mappings\"") && has(&bytes, "\"version\"")
-    })
+    Ok(extension(path) == "map" && secrets::is_source_map(&blob.read()?))
 }
 
 /// Takes an edition's files. Returns those that no item replaces, with the source maps apart.

@@ -49,7 +49,7 @@ impl Cache {
         Ok(Self { entries, lock, grew: AtomicBool::new(false) })
     }
 
-    fn path(&self, key: Hash) -> PathBuf {
+    pub(super) fn path(&self, key: Hash) -> PathBuf {
         let name = key.to_hex();
         self.entries.join(&name[..2]).join(name.as_str())
     }
@@ -82,13 +82,17 @@ impl Cache {
         let tail =
             [&record, &(record.len() as u32).to_le_bytes()[..], blake3::hash(&record).as_bytes()]
                 .concat();
-        let shelf = blob.file.parent().expect("entries lie in shelves");
+        self.put_entry(key, &[payload, &tail]).map(|()| blob)
+    }
+
+    pub(super) fn put_entry(&self, key: Hash, parts: &[&[u8]]) -> Result<()> {
+        let path = self.path(key);
+        let shelf = path.parent().expect("entries lie in shelves");
         fs::create_dir_all(shelf).at("create", shelf)?;
-        write_via(&self.entries, &blob.file, |file| {
-            file.write_all(payload).and_then(|()| file.write_all(&tail)).at("write", &blob.file)
-        })?;
         self.grew.store(true, Relaxed);
-        Ok(blob)
+        write_via(&self.entries, &path, |file| {
+            parts.iter().try_for_each(|part| file.write_all(part)).at("write", &path)
+        })
     }
 
     /// Stores bytes that were cheap to make, so that they can be output like any others.

@@ -3,6 +3,7 @@
 mod blob;
 mod cache;
 mod output;
+mod shared;
 mod stamps;
 
 use std::io::Write;
@@ -12,11 +13,13 @@ pub(crate) use self::blob::Blob;
 pub use self::cache::DEFAULT_CACHE_BYTES;
 pub(crate) use self::cache::{Cache, key};
 pub(crate) use self::output::{Output, OutputFile, record_folder};
+pub(crate) use self::shared::Exchange;
+pub use self::shared::SharedCache;
 pub(crate) use self::stamps::Stamps;
 use crate::error::{At, Result};
 
 /// Starts the name of a file that is still being written.
-const UNFINISHED: &str = ".lissom-unfinished-";
+pub(crate) const UNFINISHED: &str = ".lissom-unfinished-";
 
 /// Writes a file in `scratch` and then moves it to `path`, which so never names half a file.
 fn write_via(

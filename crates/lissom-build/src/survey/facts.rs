@@ -68,8 +68,7 @@ impl Facts {
         let content = recognise(&extension, &part);
         let may_be_text = matches!(content, Content::Json | Content::Other);
         let holds_private_key = may_be_text && secrets::holds_private_key(&part);
-        // Babylon.js has binary files with this extension.
-        let holds_variables = extension == "env" && str::from_utf8(&part).is_ok();
+        let holds_variables = secrets::holds_variables(&extension, &part);
         let sheet = may_be_text.then(|| sheet::recognise(path, &part)).flatten();
         let compiler = may_be_text.then(|| compiler(path, &part)).flatten();
         let mentions = if may_be_text { mentions::find(&extension, &part) } else { Vec::new() };

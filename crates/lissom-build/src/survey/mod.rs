@@ -22,9 +22,6 @@ use crate::settings::Settings;
 use crate::sheet::Sheet;
 use crate::store::{Blob, Cache, Stamps};
 
-/// A larger file with a key in it is a bundle or an archive, which the game cannot do without.
-const MAX_KEY_BYTES: u64 = 64 << 10;
-
 /// A file of the game, with all that is known of it.
 pub(crate) struct Asset {
     pub path: String,
@@ -112,8 +109,7 @@ pub(crate) fn survey(
 
 /// Lists or warns of a file with a secret in it, and tells whether it is left out.
 fn screen(listing: &mut Listing, path: &str, facts: &Facts) -> bool {
-    let is_code = matches!(extension(path).as_str(), "js" | "mjs" | "html" | "htm" | "lua" | "py");
-    let is_needed = is_code || facts.len > MAX_KEY_BYTES;
+    let is_needed = secrets::is_more_than_a_key(path, facts.len);
     if facts.holds_private_key && (is_needed || facts.content == Content::Json) {
         let outcome = if is_needed { "which every player can read" } else { "so it is left out" };
         listing.warnings.push(format!("{path} holds a private key, {outcome}. Take the key out, or name the file in a rule with `include = true`."));

@@ -1,0 +1,132 @@
+//! Lists and hashes the files of an output that may be published.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use lissom_format::release::{Hash, MAX_FILE_BYTES};
+use rayon::prelude::*;
+
+use super::record::is_publishable;
+use crate::Environment;
+use crate::error::{At, Result, refuse};
+use crate::store::HISTORY;
+
+/// Which files of a folder are published, and how. `()` takes them all.
+pub trait Selection: Sync {
+    /// Why a file is not for players. It is asked with no bytes first, in case the path is enough.
+    fn leaves_out(&self, _path: &str, _bytes: &[u8]) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a file's name changes with its content, so that caches may keep it.
+    fn is_immutable(&self, _path: &str) -> bool {
+        false
+    }
+}
+
+impl Selection for () {}
+
+/// A file that is not published.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Its path in the output.
+    pub path: String,
+    /// Why, as a sentence.
+    pub reason: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Scanned {
+    pub hash: Hash,
+    pub bytes: u32,
+    pub is_immutable: bool,
+}
+
+/// Runs `work`, which holds a file in memory, with no other large file's.
+pub(super) fn within_memory<T>(bytes: u64, work: impl FnOnce() -> T) -> T {
+    static LARGE: Mutex<()> = Mutex::new(());
+    let _turn = (bytes > 32 << 20).then(|| LARGE.lock());
+    work()
+}
+
+/// Walks `root`, a canonical path.
+pub(super) fn scan(
+    root: &Path,
+    selection: &dyn Selection,
+    environment: &Environment,
+) -> Result<(BTreeMap<String, Scanned>, Vec<LeftOut>)> {
+    let examine = |file: PathBuf| {
+        let path = logical(root, &file)?;
+        let real = dunce::canonicalize(&file).ok().filter(|real| real.starts_with(root));
+        let Some(real) = real.filter(|real| real.is_file()) else {
+            return Ok((path, Err("It is no file, or is a link that leaves the folder.")));
+        };
+        let screen = |bytes: &[u8]| {
+            let target = logical(root, &real).ok().filter(|target| *target != path);
+            let mut names = [path.as_str()].into_iter().chain(target.as_deref());
+            names.find_map(|name| selection.leaves_out(name, bytes))
+        };
+        let len = real.metadata().at("read", &file)?.len();
+        let verdict = match screen(&[]) {
+            Some(reason) => Err(reason),
+            None if len > MAX_FILE_BYTES.into() => {
+                refuse!("{} is over 1 GiB, the most for one file. Split it.", file.display())
+            }
+            None => within_memory(len, || {
+                let bytes = std::fs::read(&real).at("read", &file)?;
+                let reason = screen(&bytes);
+                if let (None, Some(name)) = (reason, environment.secret_in(&bytes)) {
+                    refuse!("{} holds the value of {name}. Build it without.", file.display());
+                }
+                let (hash, is_immutable) = (Hash::of(&bytes), selection.is_immutable(&path));
+                Ok(reason
+                    .map_or(Ok(Scanned { hash, bytes: bytes.len() as u32, is_immutable }), Err))
+            })?,
+        };
+        Ok((path, verdict))
+    };
+
+    let (mut files, mut left_out) = (BTreeMap::new(), Vec::new());
+    for (path, verdict) in walk(root)?.into_par_iter().map(examine).collect::<Result<Vec<_>>>()? {
+        match verdict {
+            Ok(scanned) => drop(files.insert(path, scanned)),
+            Err(reason) => left_out.push(LeftOut { path, reason }),
+        }
+    }
+    Ok((files, left_out))
+}
+
+/// Everything but the folders, following links that stay inside.
+fn walk(root: &Path) -> Result<Vec<PathBuf>> {
+    let mut walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() => found.push(entry.into_path()),
+            Ok(entry)
+                if !dunce::canonicalize(entry.path()).is_ok_and(|it| it.starts_with(root)) =>
+            {
+                walk.skip_current_dir();
+                found.push(entry.into_path());
+            }
+            Ok(_) => {}
+            Err(error) => match error.path().unwrap_or(root).to_owned() {
+                link if link.is_symlink() => found.push(link),
+                path => return Err(error).at("read", &path),
+            },
+        }
+    }
+    Ok(found)
+}
+
+fn logical(root: &Path, file: &Path) -> Result<String> {
+    let parts = file.strip_prefix(root).unwrap_or(file).iter().map(|part| part.to_str());
+    match parts.collect::<Option<Vec<_>>>().map(|parts| parts.join("/")) {
+        Some(path) if is_publishable(&path) => Ok(path),
+        Some(path) if path.starts_with(HISTORY) => {
+            refuse!("{} is a destination. Publish a build's output.", root.display())
+        }
+        _ => refuse!("{} has a name that no URL can have. Rename it.", file.display()),
+    }
+}
