@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{cargo, command, is_installed, root, run, tools};
+use crate::shell::{cargo, command, is_installed, root, run, seaweedfs_folder, tools};
 
 /// Takes each program with the Debian package that holds it.
 pub fn debian(programs: &[(&str, &str)]) -> Result<()> {
@@ -65,6 +65,17 @@ pub fn cargo_deny() -> Result<()> {
     } else {
         run(cargo("install --locked cargo-deny --root").arg(tools()))
     }
+}
+
+/// A real S3 server, which the tests start on loopback.
+pub fn seaweedfs() -> Result<()> {
+    if is_installed("weed") {
+        return Ok(());
+    }
+    ensure!(is_installed("micromamba"), "install SeaweedFS, or micromamba to fetch it with");
+    // Making an environment replaces its folder, so this one has its own.
+    run(command("micromamba create --yes --quiet --channel conda-forge seaweedfs --prefix")
+        .arg(seaweedfs_folder()))
 }
 
 pub fn node_modules() -> Result<()> {

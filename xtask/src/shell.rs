@@ -19,6 +19,10 @@ pub fn tools() -> PathBuf {
     target().join("tools")
 }
 
+pub fn seaweedfs_folder() -> PathBuf {
+    target().join("seaweedfs")
+}
+
 /// A command from a line with no quoting in it. It finds installed tools first.
 pub fn command(line: &str) -> Command {
     let mut words = line.split_whitespace();
@@ -52,5 +56,5 @@ pub fn is_installed(program: &str) -> bool {
 fn search_path() -> impl Iterator<Item = PathBuf> {
     let inherited: Vec<_> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    [tools().join("bin")].into_iter().chain(inherited)
+    [tools(), seaweedfs_folder()].map(|folder| folder.join("bin")).into_iter().chain(inherited)
 }

@@ -10,6 +10,7 @@ pub fn all() -> Result<()> {
     setup::cargo_deny()?;
     setup::node_modules()?;
     setup::chromium()?;
+    setup::seaweedfs()?;
     setup::software_gl()?;
     setup::debian(&[("tmxrasterizer", "tiled")])?;
 

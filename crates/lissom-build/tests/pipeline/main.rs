@@ -18,3 +18,4 @@ mod settings;
 mod shapes;
 mod split;
 mod targets;
+mod teams;

@@ -152,7 +152,7 @@ impl Output {
 
         let objects: BTreeSet<_> = index.objects().chain([head.index.hash]).collect();
         let head = Head { key_id: key.map(Key::id), ..head };
-        let mut release = Release::new(head, self.game(&index), self.paths(&index).collect());
+        let mut release = Release::new(head, self.game(&index), self.paths(&index));
         if let Some(bytes) = made {
             release.add_object(release.head.index.hash, bytes, key, false);
         }
@@ -190,7 +190,7 @@ impl Output {
     }
 
     /// The hash of each logical path.
-    fn paths(&self, index: &Index) -> impl Iterator<Item = u32> {
+    fn paths(&self, index: &Index) -> BTreeSet<u32> {
         let assets = self.manifest.iter().flat_map(|manifest| {
             manifest.images.keys().chain(manifest.sounds.keys()).chain(manifest.files.keys())
         });
@@ -198,6 +198,7 @@ impl Output {
         let hash = |path: &String| Hash::of(path.as_bytes()).0;
         all.filter(|path| !media::is_hashed(path))
             .map(move |path| u32::from_le_bytes(*hash(path).first_chunk().expect("16 bytes")))
+            .collect()
     }
 
     fn game(&self, index: &Index) -> Game {
@@ -205,7 +206,7 @@ impl Output {
         let edition = self.manifest.as_ref().map(|Manifest { target, profile, .. }| {
             profile.as_ref().map_or(target.clone(), |profile| format!("{target}-{profile}"))
         });
-        let sample = BTreeSet::from_iter(self.paths(index)).into_iter().take(SAMPLED).collect();
+        let sample = self.paths(index).into_iter().take(SAMPLED).collect();
         Game { name: None, edition, sample }
     }
 }

@@ -1,6 +1,6 @@
 //! A release that is about to go out, and where its bytes are to be had.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use bytes::Bytes;
@@ -16,7 +16,7 @@ pub(super) struct Release {
     pub list: List,
     pub game: Game,
     /// The hash of each logical path.
-    pub paths: HashSet<u32>,
+    pub paths: BTreeSet<u32>,
     /// By the path at which the content is stored. The rest is at some destination.
     pub origins: HashMap<String, Origin>,
     /// The release that a rollback repeats.
@@ -34,7 +34,7 @@ pub(super) enum Origin {
 }
 
 impl Release {
-    pub fn new(head: Head, game: Game, paths: HashSet<u32>) -> Self {
+    pub fn new(head: Head, game: Game, paths: BTreeSet<u32>) -> Self {
         Self { head, list: List::default(), game, paths, origins: HashMap::new(), restores: None }
     }
 

@@ -12,6 +12,15 @@ pub(super) fn choose(all: &[Destination], sequence: Option<u64>) -> Result<Relea
     });
     let lives = all.iter().filter_map(|destination| destination.history.live());
     let live = lives.max_by_key(|live| live.sequence);
+    let lasts = all.iter().filter_map(|destination| destination.history.records.last());
+    if let (None, Some(live), Some(last)) = (sequence, live, lasts.map(|it| it.sequence).max())
+        && last > live.sequence
+    {
+        refuse!(
+            "Release {last} is unfinished. Name the release to go back to: {} undoes only that.",
+            live.sequence
+        );
+    }
     let chosen: Vec<_> = played
         .filter(|(record, _)| match (sequence, live) {
             (Some(sequence), _) => record.sequence == sequence,

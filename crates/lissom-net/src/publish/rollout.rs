@@ -71,6 +71,7 @@ impl Publisher {
         let mut head = next_head(&release.head, all);
         let is_settled = |(destination, plan): (&Destination, &Plan)| {
             destination.history.head == all[0].history.head
+                && destination.history.records.last() == destination.history.live()
                 && plan.switches.is_empty()
                 && uploads(destination, &release).is_empty()
         };
@@ -109,7 +110,7 @@ impl Publisher {
             all.par_iter().try_for_each(|destination| self.upload(&release, destination, all))?;
             self.switch(&record, &plans, all).map_err(|error| {
                 Error::Refused(format!(
-                    "{error}\nRelease {} may be partly live. Publish again to finish, or roll back.",
+                    "{error}\nRelease {} may be partly live. Publish again to finish, or roll back to the one before by its number.",
                     record.sequence
                 ))
             })?;

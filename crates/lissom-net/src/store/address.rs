@@ -72,10 +72,8 @@ impl Address {
         let region = setting("region", &["REGION", "DEFAULT_REGION"]).unwrap_or("us-east-1".into());
         let token = variable("SESSION_TOKEN");
         // The signer panics on what cannot go in a header.
-        let mut signed = [&key_id, &secret].into_iter().chain(&token);
-        if !region.bytes().all(is_plain)
-            || !signed.all(|it| it.bytes().all(|b| b.is_ascii_graphic()))
-        {
+        let signed = [&key_id, &secret, token.as_deref().unwrap_or("")].concat();
+        if !region.bytes().all(is_plain) || !signed.bytes().all(|byte| byte.is_ascii_graphic()) {
             refuse!("The region or a key for s3://{bucket} has a stray character. Paste it again.");
         }
         let parts = prefix.split('/').filter(|part| !part.is_empty());

@@ -1,5 +1,9 @@
 //! The `lissom` command, run as a user would on the sample game.
 
+mod bucket;
+mod publish;
+mod s3;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,11 +11,12 @@ use std::process::{Command, Stdio};
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../sample");
 
-struct Desk(tempfile::TempDir);
+/// A scratch folder, and the variables that commands in it get.
+struct Desk(tempfile::TempDir, BTreeMap<&'static str, String>);
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), BTreeMap::new())
     }
 
     fn path(&self, path: &str) -> PathBuf {
@@ -24,7 +29,23 @@ impl Desk {
             .args(line.split(' ').map(|word| if word == "SAMPLE" { SAMPLE } else { word }))
             .current_dir(&self.0);
         command.env("XDG_CACHE_HOME", self.path("home/cache")).env("HOME", self.path("home"));
+        // A developer's own keys and endpoints must never reach a test.
+        for (name, _) in std::env::vars_os() {
+            if ["AWS_", "LISSOM_"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                command.env_remove(name);
+            }
+        }
+        command.envs(&self.1);
         command
+    }
+
+    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
     }
 
     /// Whether it succeeded, and all that it printed.
