@@ -7,6 +7,8 @@ pub mod map;
 #[cfg(feature = "release")]
 pub mod release;
 pub mod skeleton;
+#[cfg(feature = "sound")]
+pub mod sound;
 pub mod trace;
 
 pub use manifest::Manifest;

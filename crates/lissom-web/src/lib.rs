@@ -5,6 +5,8 @@
 
 #[cfg(feature = "astc")]
 mod astc;
+#[cfg(feature = "audio")]
+mod audio;
 #[cfg(any(feature = "core", feature = "skeleton"))]
 mod handles;
 #[cfg(feature = "path")]

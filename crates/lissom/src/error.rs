@@ -60,6 +60,10 @@ pub enum Error {
         /// The names that there are, each after a space.
         known: String,
     },
+    /// A sound file could not be read.
+    #[cfg(feature = "audio")]
+    #[error(transparent)]
+    BadSound(#[from] lissom_format::sound::Flaw),
     /// A BMFont file could not be read.
     #[error("The font has no valid `{0}`. Export it from BMFont again, as text or XML.")]
     BadFont(&'static str),

@@ -21,6 +21,8 @@
 //! The x axis points right and the y axis down. Angles are in radians, clockwise.
 
 pub mod art;
+#[cfg(feature = "audio")]
+pub mod audio;
 mod bits;
 mod camera;
 pub mod cull;

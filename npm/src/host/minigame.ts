@@ -62,7 +62,9 @@ export function instantiateAt(webAssembly: MinigameWebAssembly, path: string): I
     });
 }
 
-function read(api: MinigameApi, url: string, asText: boolean): Promise<unknown> {
+type FileApi = Pick<MinigameApi, "getFileSystemManager" | "request">;
+
+function read(api: FileApi, url: string, asText: boolean): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const fail: Fail = ({ errMsg }) => reject(new Error(errMsg));
     // The developer tools give the game's own folders addresses like these.
@@ -86,6 +88,11 @@ function read(api: MinigameApi, url: string, asText: boolean): Promise<unknown> 
   });
 }
 
+/** Reads a file from the game's folders or from a server. */
+export async function readBytes(api: FileApi, url: string): Promise<Uint8Array> {
+  return new Uint8Array((await read(api, url, false)) as ArrayBuffer);
+}
+
 function fetchPicture(api: MinigameApi, url: string, premultiplied: boolean): Promise<Picture> {
   return new Promise((resolve, reject) => {
     const source = api.createImage();
@@ -106,7 +113,7 @@ function fetchPicture(api: MinigameApi, url: string, premultiplied: boolean): Pr
 export function minigameHost(api: MinigameApi, instantiate: Instantiate): Host {
   return {
     instantiate,
-    fetchBytes: async (url) => new Uint8Array((await read(api, url, false)) as ArrayBuffer),
+    fetchBytes: (url) => readBytes(api, url),
     fetchText: (url) => read(api, url, true) as Promise<string>,
     fetchPicture: (url, premultiplied) => fetchPicture(api, url, premultiplied),
     watchSize(_canvas, resize) {

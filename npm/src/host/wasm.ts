@@ -2,15 +2,18 @@
 
 import { type Instantiate, naming } from "./host.js";
 
-/** Fetches a file, and fails unless the server has it. */
-export async function download(url: string | URL): Promise<Response> {
-  const response = await fetch(url);
+/** A string or a `URL`, which the types of mini-games lack. */
+export type Address = string | { readonly href: string };
+
+/** @internal Fetches a file, and fails unless the server has it. */
+export async function download(url: Address): Promise<Response> {
+  const response = await fetch(String(url));
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   return response;
 }
 
 /** Where a WebAssembly module is: an address, or in a mini-game what `wasmAt` gives. */
-export type WasmSource = string | URL | Instantiate;
+export type WasmSource = Address | Instantiate;
 
 /** Loads a module from an address, whatever type the server gives it. */
 export function instantiator(url: WasmSource): Instantiate {
