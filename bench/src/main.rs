@@ -9,6 +9,7 @@ mod encoders;
 mod figures;
 mod games;
 mod render;
+mod skeletons;
 #[cfg(feature = "stream")]
 mod stream;
 mod systems;
@@ -38,6 +39,7 @@ enum Name {
     Render,
     #[cfg(feature = "encoders")]
     Shrink,
+    Skeletons,
     #[cfg(feature = "stream")]
     Stream,
     Systems,
@@ -55,6 +57,7 @@ fn main() -> anyhow::Result<()> {
         Name::Render => render::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),
+        Name::Skeletons => skeletons::run(&arguments),
         #[cfg(feature = "stream")]
         Name::Stream => stream::run(&arguments),
         Name::Systems => systems::run(&arguments),

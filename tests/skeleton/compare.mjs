@@ -80,7 +80,12 @@ export function compareAnimation(actor, newArmature, name, { skin, loop, toleran
   return times.map((time, step) => {
     const armature = newArmature();
     armature.animation.play(name, loop === undefined ? -1 : Number(!loop));
-    advance(armature, time);
+    // The reference starts a nested armature in the step that reaches its cue, so it takes each frame.
+    const nests = armature
+      .getSlots()
+      .some((slot) => slot.rawDisplayDatas?.some((display) => display?.armature));
+    const stride = nests ? 1 / armature.armatureData.frameRate + 1e-9 : Infinity;
+    for (let left = time; left > 0; left -= stride) advance(armature, Math.min(left, stride));
     const pose = actor.after(time - (times[step - 1] ?? 0));
     return assertSamePose(pose, armature, `${name} at ${time} s`, tolerance);
   });

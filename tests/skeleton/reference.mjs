@@ -88,11 +88,14 @@ const DRAWING = `_initDisplay _disposeDisplay _onUpdateDisplay _addDisplay _repl
   _updateZOrder _updateVisible _updateBlendMode _updateColor _updateFrame _updateTransform`;
 for (const name of DRAWING.split(/\s+/)) Slot.prototype[name] = nothing;
 
+/** It greets the console when it is made. */
+const runtime = new dragonBones.DragonBones({ hasDBEventListener: nothing });
+
 /** Reads a skeleton and its atlases, and builds armatures. */
 export class Reference extends dragonBones.BaseFactory {
   constructor(skeleton, atlases) {
     super();
-    this._dragonBones = new dragonBones.DragonBones({ hasDBEventListener: nothing });
+    this._dragonBones = runtime;
     this.parseDragonBonesData(skeleton, "rig");
     for (const atlas of atlases) this.parseTextureAtlasData(atlas, {}, "rig");
   }

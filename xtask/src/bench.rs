@@ -25,6 +25,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
     ("render", &[Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
+    ("skeletons", &[Command, Package, Chromium]),
     ("stream", &[Loader, Command, Package, Chromium]),
     ("systems", &[Package]),
     ("targets", &[Encoders, Command, PNGQUANT]),

@@ -52,5 +52,7 @@ impl Error {
 /// The manual's examples must compile.
 #[cfg(all(doctest, feature = "window", feature = "headless", feature = "disk"))]
 #[doc = include_str!("../../../docs/maps.md")]
+#[doc = include_str!("../../../docs/prefabs.md")]
 #[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/skeletons.md")]
 struct Manual;

@@ -55,7 +55,8 @@ impl<'a> Textures<'a> {
             textures.add_atlas(path, atlas)?;
         }
         let beside = |name: String| sources.find(path, &format!("{name}.json"));
-        for base in [format!("{stem}_tex"), format!("{}_tex", root.text("name")), "texture".into()]
+        let own = [format!("{stem}_tex"), format!("{stem}_texture")];
+        for base in own.into_iter().chain([format!("{}_tex", root.text("name")), "texture".into()])
         {
             // Pages are numbered from 0, or from 1 after one with no number.
             let numbered = |number: u32| {

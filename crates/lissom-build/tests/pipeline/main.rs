@@ -16,6 +16,7 @@ mod referee;
 mod reported_faults;
 mod settings;
 mod shapes;
+mod skeletons;
 mod split;
 mod targets;
 mod teams;

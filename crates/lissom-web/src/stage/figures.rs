@@ -30,7 +30,8 @@ impl Stage {
             image: handle(image),
             vertices: vertices as u32,
             indices: indices as u32,
-            tint: (tint as u32).to_be_bytes(),
+            // Lowered to WebAssembly 1.0, a cast of the largest u32 straight from a float gives zero.
+            tint: (tint as u64 as u32).to_be_bytes(),
             blend: if additive == 0.0 { Blend::Normal } else { Blend::Additive },
         };
         let figure = Figure {

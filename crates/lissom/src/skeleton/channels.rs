@@ -71,7 +71,9 @@ fn sample(armature: &Armature, moment: Option<&Moment>, channels: &mut Vec<f32>)
     for track in &animation.tracks {
         let playhead = track.pace.map_or(common, |[speed, start]| {
             let frames = moment.age_s * f64::from(animation.frames_per_second);
-            Playhead::after(frames * f64::from(speed) + f64::from(start), moment, animation)
+            let own =
+                Playhead::after(frames * f64::from(speed) + f64::from(start), moment, animation);
+            Playhead { frame: own.frame, ..common }
         });
         apply(track, playhead, &mut channels[track.channel as usize..]);
     }

@@ -79,9 +79,9 @@ impl Clips {
             } else {
                 (steps * f64::from(plays)).max(steps) + f64::from(plays.min(1))
             };
-            let needed = (poses * triangles as f64) as usize;
-            if needed <= SHARED_TRIANGLES - self.shared_triangles {
-                self.shared_triangles += needed;
+            let needed = poses * triangles as f64;
+            if needed <= (SHARED_TRIANGLES - self.shared_triangles) as f64 {
+                self.shared_triangles += needed as usize;
                 let first = self.shared_poses.len();
                 for pose in 0..poses as u32 {
                     let figure = poser.pose(skin, &at(f64::from(pose) / steps));
