@@ -5,9 +5,8 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import zlib from "node:zlib";
 import { PNG } from "pngjs";
-import { bundle, launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
+import { brotliKb, launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
 import { difference } from "../../tests/render/page/reference.js";
 
 /** PixiJS is still speeding up after several hundred. */
@@ -83,25 +82,16 @@ async function measure(scene, frames, names) {
   }
 }
 
-/** What a page downloads for some exports: each file of Vite's build, compressed by itself. */
-async function brotliKb(exports) {
-  const lines = Object.entries(exports).map(
-    ([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`,
-  );
-  const files = Object.values(await bundle(project, lines.join("\n")));
-  return files.reduce((bytes, file) => bytes + zlib.brotliCompressSync(file).length, 0) / 1000;
-}
-
 try {
   const core = { createScene: "lissom" };
-  figures.core_brotli_kb = await brotliKb(core);
-  figures.with_assets_and_text_brotli_kb = await brotliKb({
+  figures.core_brotli_kb = await brotliKb(project, core);
+  figures.with_assets_and_text_brotli_kb = await brotliKb(project, {
     ...core,
     loadAssets: "lissom/assets",
     loadFont: "lissom/text",
   });
   figures.astc_decoder_brotli_kb =
-    (await brotliKb({ ...core, astcDecoder: "lissom/astc" })) - figures.core_brotli_kb;
+    (await brotliKb(project, { ...core, astcDecoder: "lissom/astc" })) - figures.core_brotli_kb;
   for (const [scene, [frames, ...runs]] of Object.entries(RUNS)) {
     await measure(
       scene,

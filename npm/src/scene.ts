@@ -12,6 +12,7 @@ import { Group, type GroupSettings } from "./group.js";
 import { type Canvas, type Host, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
 import { configure } from "./node.js";
+import { Pacer } from "./pacer.js";
 import { Sleep } from "./sleep.js";
 import type { Sprite, SpriteSettings } from "./sprite.js";
 import { type Device, readStats, type Stats } from "./stats.js";
@@ -52,6 +53,12 @@ export class Scene {
   readonly camera = new Camera(this);
   /** Whether `start` draws nothing in a frame that would look like the last. */
   idleFrames = true;
+  /** The most frames a second that `start` runs. By default, as many as the display shows. */
+  frameRate = Infinity;
+  /** @internal The settings of the device tier that governs it. */
+  tier: { assetProfile: string; preloadCount: number } | undefined;
+  /** @internal Hears of each frame that `start` draws: the time since the last, and its work. */
+  onPaced: ((intervalMs: number, workMs: number) => void) | undefined;
   /** @internal */
   readonly layers = new Map<string, Layer>();
   /** @internal By handle. */
@@ -76,6 +83,7 @@ export class Scene {
     overlay: false,
     overdraw: false,
   };
+  private readonly pixelRatio = { device: 1, options: Infinity, tier: Infinity };
   private needsRestoring = false;
   private isWiped = true;
   private wantedBy = Infinity;
@@ -110,9 +118,11 @@ export class Scene {
     if (options.textureBudgetBytes !== undefined) this.setTextureBudget(options.textureBudgetBytes);
     canvas.addEventListener?.("webglcontextlost", this.noteLoss);
     canvas.addEventListener?.("webglcontextrestored", this.wake);
-    this.unwatchSize = host.watchSize(canvas, (width, height, pixelRatio) =>
-      this.resize(width, height, Math.min(pixelRatio, maxPixelRatio)),
-    );
+    this.pixelRatio.options = maxPixelRatio;
+    this.unwatchSize = host.watchSize(canvas, (width, height, pixelRatio) => {
+      this.pixelRatio.device = pixelRatio;
+      this.resize(width, height, Math.min(...Object.values(this.pixelRatio)));
+    });
   }
 
   /** In screen units. */
@@ -236,6 +246,14 @@ export class Scene {
     this.stage.setBudget(bytes);
   }
 
+  /** @internal Sets a device tier's limit on the device pixels to each screen unit. */
+  limitPixelRatio(most: number): void {
+    const least = () => Math.min(...Object.values(this.pixelRatio));
+    const before = least();
+    this.pixelRatio.tier = most;
+    if (least() !== before) this.resize(this.width, this.height, least());
+  }
+
   /** Sets the size in screen units, and the device pixels to each. A page's canvas needs no call. */
   resize(width: number, height: number, pixelRatio = 1): void {
     const [widthPx = 1, heightPx = 1] = this.stage.resize(width, height, pixelRatio);
@@ -285,18 +303,22 @@ export class Scene {
   start(update?: (seconds: number) => unknown, { sleep = false }: LoopOptions = {}): void {
     this.wake();
     let last = this.host.now();
+    const pacer = new Pacer();
     const loop = () => {
       if (this.loop !== loop) return;
       if (this.asleep) return this.sleep.park(loop);
       this.host.requestFrame(loop);
       last = Math.max(last, this.sleep.wokeAt);
       const now = this.host.now();
-      const seconds = Math.min(Math.max(now - last, 0) / 1000, LONGEST_STEP_SECONDS);
+      if (!pacer.isDue(now, this.frameRate)) return;
+      const intervalMs = Math.max(now - last, 0);
+      const seconds = Math.min(intervalMs / 1000, LONGEST_STEP_SECONDS);
       last = now;
       const isBusy = update?.(seconds) === true;
       if (!this.live) return;
       this.isWiped ||= !this.idleFrames;
       const drew = this.renderChanges(seconds);
+      if (drew) this.onPaced?.(intervalMs, this.host.now() - now);
       if (sleep && !drew && !isBusy && this.live) {
         this.sleep.fallAsleep(Math.min(this.live.rest(), this.wantedBy - this.live.time()));
       }

@@ -7,6 +7,7 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import zlib from "node:zlib";
 import { launchBrowser } from "../report/harness.mjs";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
@@ -84,4 +85,13 @@ export async function bundle(project, source, output = {}) {
     build: { write: false, modulePreload: false, rolldownOptions },
   });
   return Object.fromEntries(built.output.map((file) => [file.fileName, file.code ?? file.source]));
+}
+
+/** What a page downloads for some exports: each file of Vite's build, compressed by itself. */
+export async function brotliKb(project, exports) {
+  const lines = Object.entries(exports).map(
+    ([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`,
+  );
+  const files = Object.values(await bundle(project, lines.join("\n")));
+  return files.reduce((bytes, file) => bytes + zlib.brotliCompressSync(file).length, 0) / 1000;
 }

@@ -16,6 +16,9 @@ pub enum Fault {
     /// The file's header announces more than a stated limit.
     #[error("is too large: {0}. Split it, or give it `skip = true`.")]
     TooLarge(String),
+    /// A person has made these mistakes in it. Each is a sentence that says where.
+    #[error("has mistakes:\n  {}", .0.join("\n  "))]
+    Mistakes(Vec<String>),
     /// The file needs another, which is given.
     #[error("needs {0}, which is not among the game's files. Add it, or give it `skip = true`.")]
     Missing(String),

@@ -32,6 +32,9 @@ pub enum Command {
         after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json"
     )]
     Check(Check),
+    /// Check a table of red dots, and compile it for any engine
+    #[command(after_help = "Example:\n  lissom reddot design/reddot.xlsx -o public/reddot.bin")]
+    Reddot(crate::reddot::Reddot),
     /// Write a commented lissom.toml
     Init {
         /// Where to write it

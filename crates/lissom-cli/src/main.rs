@@ -8,6 +8,7 @@ mod check;
 mod destinations;
 mod keys;
 mod publish;
+mod reddot;
 mod releases;
 mod serve;
 mod summary;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         Command::Publish(arguments) => publish::run(arguments),
         Command::Releases(arguments) => releases::list(arguments),
         Command::Rollback(arguments) => publish::roll_back(arguments),
+        Command::Reddot(arguments) => reddot::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
     };
     finished.map_or_else(

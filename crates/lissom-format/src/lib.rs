@@ -4,6 +4,7 @@ pub mod astc;
 pub mod compiled;
 pub mod manifest;
 pub mod map;
+pub mod reddot;
 #[cfg(feature = "release")]
 pub mod release;
 pub mod skeleton;

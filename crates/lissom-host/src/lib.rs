@@ -5,6 +5,7 @@
 //! | `gl` | `gl::Renderer`, which replays draw lists on OpenGL ES 3, OpenGL 3.3 or WebGL 2 |
 //! | `font` | `font::Typeface`, which draws glyphs from TrueType and OpenType files |
 //! | `window` | `window::run`: a native window and its frame loop |
+//! | `probe` | `probe::facts`: what device this is, for `lissom::tier` to grade |
 //! | `headless` | `headless::Headless`: drawing with no window, for tests and tools |
 //! | `disk` | `disk::Folder`, which loads a build's textures, and `disk::read_image` |
 //! | `stream` | `stream::Stream`, which fetches a split build from its CDN, and `stream::StreamedAssets` |
@@ -17,6 +18,10 @@ pub mod font;
 pub mod gl;
 #[cfg(feature = "headless")]
 pub mod headless;
+#[cfg(feature = "window")]
+mod pace;
+#[cfg(feature = "probe")]
+pub mod probe;
 #[cfg(feature = "stream")]
 pub mod stream;
 #[cfg(feature = "window")]
@@ -56,3 +61,8 @@ impl Error {
 #[doc = include_str!("../../../docs/rust.md")]
 #[doc = include_str!("../../../docs/skeletons.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "probe"))]
+#[doc = include_str!("../../../docs/reddot.md")]
+#[doc = include_str!("../../../docs/tiers.md")]
+struct SystemsManual;

@@ -5,6 +5,7 @@
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
+use glow::HasContext;
 use glutin::config::{Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
 use glutin::display::GetGlDisplay;
@@ -12,6 +13,7 @@ use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
 use lissom::Scene;
+use lissom::tier::{Grade, Level, Policy};
 pub use winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -22,6 +24,7 @@ use winit::window::{Window, WindowAttributes, WindowId};
 
 use crate::Error;
 use crate::gl::Renderer;
+use crate::pace::Pace;
 
 /// After a pause, the game goes on from where it was.
 const LONGEST_STEP_S: f64 = 0.1;
@@ -43,6 +46,11 @@ pub trait Game {
     fn may_sleep(&self) -> bool {
         false
     }
+
+    /// Under [`run_graded`], hears that the governor has stepped. The loop keeps the frame rate.
+    fn governed(&mut self, _scene: &mut Scene, _level: Level) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// Opens a window of `size` screen units, has `start` fill its scene, and runs until it closes.
@@ -51,6 +59,28 @@ pub fn run<G: Game>(
     size: [u32; 2],
     start: impl FnOnce(&mut Scene) -> Result<G, Error>,
 ) -> Result<(), Error> {
+    open(title, size, |scene: &mut Scene, _: &str| Ok((start(scene)?, None)))
+}
+
+/// The same, but grades the device first, holds the scene to the grade, and governs its frames.
+pub fn run_graded<G: Game>(
+    title: &str,
+    size: [u32; 2],
+    policy: &Policy,
+    start: impl FnOnce(&mut Scene, &Grade) -> Result<G, Error>,
+) -> Result<(), Error> {
+    open(title, size, |scene: &mut Scene, gpu: &str| {
+        let grade = policy.grade(&crate::probe::facts(Some(gpu), "."))?;
+        grade.settings.apply(scene);
+        Ok((start(scene, &grade)?, Some(Pace::new(grade.settings.level()))))
+    })
+}
+
+/// Makes a game, and perhaps its pace, from its scene and the GPU's name.
+trait Starter<G>: FnOnce(&mut Scene, &str) -> Result<(G, Option<Pace>), Error> {}
+impl<G, F: FnOnce(&mut Scene, &str) -> Result<(G, Option<Pace>), Error>> Starter<G> for F {}
+
+fn open<G: Game>(title: &str, size: [u32; 2], start: impl Starter<G>) -> Result<(), Error> {
     let attributes = Window::default_attributes()
         .with_title(title)
         .with_inner_size(LogicalSize::new(size[0], size[1]));
@@ -68,6 +98,7 @@ struct App<G, Start> {
 
 struct Running<G> {
     game: G,
+    pace: Option<Pace>,
     scene: Scene,
     /// Absent between losing a context and making the next.
     gpu: Option<Gpu>,
@@ -81,6 +112,7 @@ struct Running<G> {
 }
 
 struct Gpu {
+    name: String,
     renderer: Renderer,
     surface: Surface<WindowSurface>,
     context: PossiblyCurrentContext,
@@ -105,7 +137,8 @@ impl Gpu {
             let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
             let gl =
                 glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
-            Ok(Self { renderer: Renderer::new(gl)?, surface, context })
+            let name = gl.get_parameter_string(glow::RENDERER);
+            Ok(Self { name, renderer: Renderer::new(gl)?, surface, context })
         }
     }
 }
@@ -114,7 +147,7 @@ impl<G: Game> Running<G> {
     fn open(
         events: &ActiveEventLoop,
         attributes: WindowAttributes,
-        start: impl FnOnce(&mut Scene) -> Result<G, Error>,
+        start: impl Starter<G>,
     ) -> Result<Self, Error> {
         // Multisampling would read outside a sprite's piece of its atlas.
         let plainest = |configs: Box<dyn Iterator<Item = Config> + '_>| {
@@ -127,9 +160,19 @@ impl<G: Game> Running<G> {
         let gpu = Gpu::new(&window, &config)?;
         let mut scene = Scene::new(gpu.renderer.device());
         fit(&mut scene, &window)?;
-        let game = start(&mut scene)?;
+        let (game, pace) = start(&mut scene, &gpu.name)?;
         let (gpu, last_frame) = (Some(gpu), Instant::now());
-        Ok(Self { game, scene, gpu, config, window, last_frame, asked: false, is_asleep: false })
+        Ok(Self {
+            game,
+            pace,
+            scene,
+            gpu,
+            config,
+            window,
+            last_frame,
+            asked: false,
+            is_asleep: false,
+        })
     }
 
     /// Returns whether to keep running.
@@ -174,7 +217,9 @@ impl<G: Game> Running<G> {
         let asked = std::mem::take(&mut self.asked);
         let list = if asked { self.scene.draw_changes() } else { self.scene.draw() };
         gpu.renderer.draw(&list)?;
+        let work = self.last_frame.elapsed();
         if list.passes.is_empty() {
+            self.keep_pace(work, false)?;
             (self.gpu, self.is_asleep) = (Some(gpu), self.game.may_sleep());
             let rest_s = if self.is_asleep { self.scene.rest_s() } else { 0.0 };
             let rest = Duration::try_from_secs_f64(rest_s.max(IDLE_STEP_S));
@@ -188,8 +233,15 @@ impl<G: Game> Running<G> {
             }
             Err(error) => return Err(Error::gpu(error)),
         }
+        self.keep_pace(work, true)?;
         self.ask_for_frame();
         Ok(goes_on)
+    }
+
+    fn keep_pace(&mut self, work: Duration, is_drawn: bool) -> Result<(), Error> {
+        let step =
+            self.pace.as_mut().and_then(|pace| pace.end_frame(self.last_frame, work, is_drawn));
+        step.map_or(Ok(()), |level| self.game.governed(&mut self.scene, level))
     }
 }
 
@@ -200,7 +252,7 @@ fn fit(scene: &mut Scene, window: &Window) -> Result<(), Error> {
     Ok(scene.camera_mut().resize(size, ratio)?)
 }
 
-impl<G: Game, Start: FnOnce(&mut Scene) -> Result<G, Error>> ApplicationHandler for App<G, Start> {
+impl<G: Game, Start: Starter<G>> ApplicationHandler for App<G, Start> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
         self.outcome = Running::open(events, self.attributes.clone(), start).map(|running| {

@@ -11,12 +11,16 @@ mod audio;
 mod handles;
 #[cfg(feature = "path")]
 mod path;
+#[cfg(feature = "reddot")]
+mod reddot;
 #[cfg(feature = "skeleton")]
 mod skeleton;
 #[cfg(feature = "core")]
 mod stage;
 #[cfg(feature = "stream")]
 mod stream;
+#[cfg(feature = "tier")]
+mod tier;
 
 use wasm_bindgen::prelude::*;
 

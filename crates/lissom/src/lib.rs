@@ -32,12 +32,14 @@ mod geometry;
 pub mod map;
 pub mod path;
 pub mod polygon;
+pub mod reddot;
 pub mod scene;
 pub mod screens;
 pub mod skeleton;
 pub mod sort;
 #[cfg(feature = "stream")]
 pub mod stream;
+pub mod tier;
 
 pub use art::{
     Art, Assets, Device, Figure, FigureBuffer, Filter, FlipbookId, FontId, ImageId, ImageOptions,

@@ -1,11 +1,16 @@
 import { Image } from "../content.js";
-import { naming } from "../host/host.js";
+import { naming, withProfile } from "../host/host.js";
 import type { Scene } from "../scene.js";
 import type { Stream } from "../stream/stream.js";
 import type { AstcDecoder } from "./decoder.js";
 import { type Files, filesBeside, filesOf } from "./files.js";
 import { Loader } from "./loader.js";
-import { type Manifest, type ManifestImage, parseManifest } from "./manifest.js";
+import {
+  type Manifest,
+  type ManifestImage,
+  type ManifestTexture,
+  parseManifest,
+} from "./manifest.js";
 
 export type { AstcDecoder, Manifest };
 
@@ -19,16 +24,19 @@ export interface AssetsOptions {
 
 const MANIFEST = "lissom-manifest.json";
 
-/** Reads a build's manifest, from its address or from a stream. No texture is loaded yet. */
+/**
+ * Reads a build's manifest, from its address or from a stream. No texture is loaded yet. In a scene
+ * that a device tier governs, `{profile}` in the address stands for its asset profile.
+ */
 export async function loadAssets(
   scene: Scene,
   source: string | Stream,
   options: AssetsOptions = {},
 ): Promise<Assets> {
   const isUrl = typeof source === "string";
-  const name = isUrl ? source : MANIFEST;
+  const name = isUrl ? withProfile(source, scene.tier?.assetProfile) : MANIFEST;
   const text = await (isUrl ? naming(name, () => scene.host.fetchText(name)) : source.text(name));
-  return naming(name, () => new Assets(scene, source, parseManifest(text), options));
+  return naming(name, () => new Assets(scene, isUrl ? name : source, parseManifest(text), options));
 }
 
 function entry<T>(table: Record<string, T>, path: string): T | undefined {
@@ -85,6 +93,22 @@ class Assets {
   /** An image, once it can be drawn. It may make way for others while it is not on screen. */
   load(path: string): Promise<Image> {
     return this.request(path, 0, false);
+  }
+
+  /**
+   * Loads images that will be needed soon, the soonest first. Under a device tier, only its
+   * `preloadCount` of textures are taken into memory, and a stream just downloads the rest.
+   */
+  async preload(paths: Iterable<string>): Promise<void> {
+    const { scene, source } = this;
+    const oneOfEach = new Map(Array.from(paths, (path) => [this.describe(path).texture, path]));
+    const loads = [...oneOfEach].map(([index, path], place) => {
+      if (place < (scene.tier?.preloadCount ?? Infinity)) return this.load(path);
+      const { astc, plain } = this.manifest.textures[index] as ManifestTexture;
+      const { file } = (scene.device.astc && astc) || plain;
+      return typeof source === "string" ? undefined : source.prefetch([file]);
+    });
+    await Promise.all(loads);
   }
 
   /** Starts a view: a screen or a pop-up, whose images stay loaded for as long as it is open. */

@@ -51,6 +51,11 @@ export function beside(file: string, path: string): string {
   return /^([a-z]+:|\/)/i.test(path) ? path : file.replace(/[^/?#]*([?#].*)?$/, "") + path;
 }
 
+/** Puts a device tier's asset profile, if there is one, for `{profile}` in an address. */
+export function withProfile(address: string, profile: string | undefined): string {
+  return address.replace("{profile}", (gap) => profile ?? gap);
+}
+
 /** Waits for a step of loading, and has any failure name the file. */
 export async function naming<T>(url: string, step: () => T | Promise<T>): Promise<T> {
   try {

@@ -2,12 +2,17 @@
 
 import { type Instantiate, naming } from "./host.js";
 
-/** A string or a `URL`, which the types of mini-games lack. */
+/** An address as text, or a `URL`, whose type mini-games lack. */
 export type Address = string | { readonly href: string };
 
-/** @internal Fetches a file, and fails unless the server has it. */
-export async function download(url: Address): Promise<Response> {
-  const response = await fetch(String(url));
+type Node = { process?: { getBuiltinModule?(name: "fs"): { readFileSync(url: URL): BodyInit } } };
+
+/** @internal Fetches a file, and fails unless the server has it. Node reads it from disk. */
+export async function download(address: Address): Promise<Response> {
+  const url = typeof address === "string" ? address : address.href;
+  const files = /^file:/.test(url) && (globalThis as Node).process?.getBuiltinModule?.("fs");
+  if (files) return new Response(files.readFileSync(new URL(url)));
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   return response;
 }

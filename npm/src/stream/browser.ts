@@ -90,11 +90,9 @@ async function readFile(folder: string, path: string): Promise<Uint8Array | unde
 }
 
 /** @internal The host for pages and workers. */
-export async function browserHost(store?: string, packaged?: string): Promise<StreamHost> {
-  // Several games may share an origin, each in its own folder.
-  const name = store ?? `lissom ${globalThis.location?.pathname.replace(/[^/]*$/, "")}`;
+export async function browserHost(store: string, packaged?: string): Promise<StreamHost> {
   return {
-    store: indexedStore(await openDatabase(name)),
+    store: indexedStore(await openDatabase(store)),
     readPackage:
       packaged === undefined
         ? undefined

@@ -1,6 +1,7 @@
 import { instantiator, type WasmSource } from "../host/wasm.js";
 import { browserHost } from "./browser.js";
 import type { StreamOptions } from "./options.js";
+import { forTier } from "./profile.js";
 import { Stream } from "./stream.js";
 
 export type * from "./options.js";
@@ -17,7 +18,9 @@ export interface BrowserStreamOptions extends StreamOptions {
 }
 
 /** Opens the newest release that can be had, after any required update. `cdn` is by default the page's folder. */
-export function openStream(options: BrowserStreamOptions = {}): Promise<Stream> {
+export async function openStream(given: BrowserStreamOptions = {}): Promise<Stream> {
+  // Several games may share an origin, each in its own folder.
+  const options = forTier(given, `lissom ${globalThis.location?.pathname.replace(/[^/]*$/, "")}`);
   const wasm = instantiator(options.wasm ?? new URL("../wasm/stream.wasm", import.meta.url));
   const host = browserHost(options.store, options.package);
   return Stream.open(host, wasm, { ...options, cdn: options.cdn ?? "./" });

@@ -1,6 +1,7 @@
 import type { Instantiate } from "../host/host.js";
 import { asFolder, type Listener, mediaType, type Store, type StreamHost } from "./host.js";
 import type { StreamOptions } from "./options.js";
+import { forTier } from "./profile.js";
 import { Stream } from "./stream.js";
 
 export { instantiateAt as wasmAt } from "../host/minigame.js";
@@ -123,10 +124,11 @@ function base64(bytes: Uint8Array): string {
 }
 
 /** Opens the newest release that can be had, after any required update. */
-export function openStream(options: MinigameStreamOptions): Promise<Stream> {
+export async function openStream(given: MinigameStreamOptions): Promise<Stream> {
+  const options = forTier(given, "lissom-store");
   const { api, wasm } = options;
   const [files, packageFolder] = [api.getFileSystemManager(), asFolder(options.package ?? "")];
-  const storeFolder = `${api.env.USER_DATA_PATH}/${options.store ?? "lissom-store"}`;
+  const storeFolder = `${api.env.USER_DATA_PATH}/${options.store}`;
   const store = folderStore(files, storeFolder);
   const host: StreamHost = {
     store,

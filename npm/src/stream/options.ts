@@ -14,6 +14,8 @@ export interface Limits {
 export interface StreamOptions extends Limits {
   /** The address of the published folder, or that and its mirrors'. */
   cdn?: string | string[];
+  /** A device tier's `settings`, whose asset profile stands for `{profile}` in `cdn` and `package`. */
+  tier?: { assetProfile: string };
   /** Whether to fetch ASTC ahead, and not its fallbacks: `scene.device.astc`. */
   astc?: boolean;
   /** The most to store: 150 MB by default. */

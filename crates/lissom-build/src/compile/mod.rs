@@ -2,7 +2,9 @@
 //!
 //! Under a target, each is compiled beside its original, and listed in the manifest's `compiled`.
 
+pub mod reddot;
 mod sources;
+mod spreadsheet;
 mod tiled;
 
 pub use self::sources::Sources;
@@ -22,7 +24,7 @@ pub(crate) struct Compiler {
 
 type Compiled = Result<Vec<u8>, Fault>;
 
-const COMPILERS: &[Compiler] = &[crate::dragonbones::COMPILER, tiled::COMPILER];
+const COMPILERS: &[Compiler] = &[crate::dragonbones::COMPILER, reddot::COMPILER, tiled::COMPILER];
 
 /// The compiler for a file, if there is one.
 pub(crate) fn compiler(path: &str, bytes: &[u8]) -> Option<&'static Compiler> {

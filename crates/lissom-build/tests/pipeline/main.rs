@@ -11,6 +11,7 @@ mod judge;
 mod maps;
 mod output;
 mod public_files;
+mod reddot;
 #[path = "../../../../bench/src/encoders/referee.rs"]
 mod referee;
 mod reported_faults;

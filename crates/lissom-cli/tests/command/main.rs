@@ -244,3 +244,18 @@ fn a_write_that_fails_halfway_leaves_the_old_file() {
     assert_eq!(tree(&desk.path("out")).into_values().collect::<Vec<_>>(), [b"old"]);
     desk.expect("build game -o out", true, &[]);
 }
+
+#[test]
+fn reddot_checks_compiles_and_prints_a_table() {
+    let desk = Desk::new();
+    let table = "id,name,parent,show_type\n1,Menu,,\n2,Mail,1,gift\n";
+    fs::write(desk.path("dots.csv"), table).unwrap();
+    desk.expect("reddot dots.csv -o public/dots.bin", true, &["2 red dots", "show types: gift."]);
+    assert!(fs::read(desk.path("public/dots.bin")).unwrap().starts_with(b"reddot\0\x01\x02"));
+    assert_eq!(desk.lissom("reddot dots.csv --print text").1, "1 Menu\n  2 Mail\n");
+    desk.expect("reddot dots.csv -o ./dots.csv", false, &["the table itself"]);
+
+    fs::write(desk.path("dots.csv"), table.replace("Mail,1", "Mail,3")).unwrap();
+    desk.expect("reddot dots.csv -o new.bin", false, &["dots.csv", "row 3: 2 has the parent 3"]);
+    assert!(!desk.path("new.bin").exists());
+}

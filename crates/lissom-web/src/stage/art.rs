@@ -175,6 +175,12 @@ impl Stage {
         self.scene.art_mut().set_budget(bytes as u64);
     }
 
+    /// Sets the seconds between clean-ups of idle textures.
+    #[wasm_bindgen(js_name = setCleanupInterval)]
+    pub fn set_cleanup_interval(&mut self, seconds: f32) {
+        self.scene.art_mut().set_cleanup_interval(seconds);
+    }
+
     /// Makes known a texture that can be loaded.
     #[wasm_bindgen(js_name = declareTexture)]
     pub fn declare_texture(

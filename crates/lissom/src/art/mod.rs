@@ -4,6 +4,7 @@ mod assets;
 mod atlas;
 pub mod bmfont;
 pub(crate) mod builtin;
+mod cleanup;
 mod figure;
 mod flipbook;
 mod font;
@@ -130,6 +131,12 @@ impl Art {
     /// they are needed. A texture that is on screen or held by a view never does.
     pub fn set_budget(&mut self, bytes: u64) {
         self.textures.budget_bytes = bytes;
+    }
+
+    /// Has textures make way at this interval too, down to half the budget, if they have not been
+    /// drawn for a whole one. By default that never happens.
+    pub fn set_cleanup_interval(&mut self, seconds: f32) {
+        self.textures.cleanup.interval_s = seconds;
     }
 
     pub(crate) fn context_lost(&mut self) {

@@ -112,6 +112,7 @@ pub(crate) struct Textures {
     /// Counts the times that a sprite was left out because its texture was not loaded.
     pub(crate) misses: u32,
     pub(super) frame: u64,
+    pub(super) cleanup: super::cleanup::Cleanup,
     /// The scene's time at the frame that is being drawn, or at the last.
     pub(crate) time_s: f64,
     decoded_bytes: u64,
@@ -240,8 +241,13 @@ impl Textures {
                 bytes += texture.bytes;
             }
         }
-        while bytes > self.budget_bytes {
-            let idle = self.ids().filter(|id| self.all[id.index()].can_go(frame));
+        let stale_before = self.cleanup.take_due(frame, self.time_s);
+        let aim_bytes = if stale_before > 0 { self.budget_bytes / 2 } else { self.budget_bytes };
+        while bytes > aim_bytes {
+            let before = if bytes > self.budget_bytes { u64::MAX } else { stale_before };
+            let can_go =
+                |texture: &Texture| texture.can_go(frame) && texture.last_used_frame < before;
+            let idle = self.ids().filter(|id| can_go(&self.all[id.index()]));
             let Some(oldest) = idle.min_by_key(|id| self.all[id.index()].last_used_frame) else {
                 break;
             };
