@@ -1,32 +1,14 @@
-// The game that every engine plays, and the switch that counts draw calls and drops them.
+// The game that every engine plays.
 //
 // An engine's module makes the sprites, and gives `gl` and `frame(cameraX, cameraY)`, which reads
 // the positions and draws.
 
 import { readPixels } from "/page/reference.js";
+import { countDraws } from "./draws.js";
 
 /** Enough for an engine that culls by the last frame's transforms to have caught up. */
 const FRAMES_BEFORE_PICTURE = 3;
 const FRAMES_PER_TASK = 10;
-const DRAWS = ["drawArrays", "drawElements"].flatMap((name) => [
-  name,
-  `${name}Instanced`,
-  `${name}InstancedANGLE`,
-]);
-
-let rasterising = false;
-let drawCalls = 0;
-
-/** Software rasterising would hide all else. Uploads and every other call stay real. */
-function dropDraws(prototype) {
-  for (const name of [...DRAWS, "clear"].filter((name) => Object.hasOwn(prototype, name))) {
-    const draw = prototype[name];
-    prototype[name] = function (...values) {
-      if (name !== "clear") drawCalls++;
-      if (rasterising) draw.apply(this, values);
-    };
-  }
-}
 
 /** A house or a figure, with soft edges and a clear border. */
 function paint([width, height], index) {
@@ -52,13 +34,7 @@ function step(positions, velocities, width, height) {
 
 /** Sets a run up, and returns an early frame's picture. `window.play` then runs it. */
 export async function start(scene, engine, way) {
-  dropDraws(WebGLRenderingContext.prototype);
-  dropDraws(WebGL2RenderingContext.prototype);
-  dropDraws(
-    Object.getPrototypeOf(
-      new OffscreenCanvas(1, 1).getContext("webgl").getExtension("ANGLE_instanced_arrays"),
-    ),
-  );
+  const draws = countDraws();
 
   const plan = await (await fetch(`/scenes/${scene}.json`)).json();
   const [positions, velocities] = [plan.positions, plan.velocities].map(
@@ -88,18 +64,18 @@ export async function start(scene, engine, way) {
   window.play = async (frames) => {
     let most = 0;
     for (let count = 1; count <= frames; count++) {
-      drawCalls = 0;
+      draws.calls = 0;
       playOne();
-      most = Math.max(most, drawCalls);
+      most = Math.max(most, draws.calls);
       if (count % FRAMES_PER_TASK === 0) await scheduler.yield();
     }
     return most;
   };
 
   await window.play(FRAMES_BEFORE_PICTURE);
-  rasterising = true;
+  draws.rasterising = true;
   playOne();
-  rasterising = false;
+  draws.rasterising = false;
   const [upsideDown, pixels] = [readPixels(gl), new Uint8Array(4 * width * height)];
   for (let row = 0; row < height; row++) {
     pixels.set(

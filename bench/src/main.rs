@@ -13,6 +13,7 @@ mod skeletons;
 #[cfg(feature = "stream")]
 mod stream;
 mod systems;
+mod town;
 
 use std::path::{Path, PathBuf};
 
@@ -45,6 +46,7 @@ enum Name {
     Systems,
     #[cfg(feature = "encoders")]
     Targets,
+    Town,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -61,6 +63,7 @@ fn main() -> anyhow::Result<()> {
         #[cfg(feature = "stream")]
         Name::Stream => stream::run(&arguments),
         Name::Systems => systems::run(&arguments),
+        Name::Town => town::run(&arguments),
     }?;
     figures.publish(&format!("{:?}", arguments.name).to_lowercase())
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::shell::{cargo, run, target};
-use crate::{npm, setup};
+use crate::{npm, setup, town};
 
 enum Need {
     /// The encoders as a library, which take minutes to compile.
@@ -14,6 +14,8 @@ enum Need {
     Loader,
     /// The npm package.
     Package,
+    /// The town demo's site.
+    Town,
     Chromium,
     /// A program, and the Debian package that holds it.
     Debian(&'static str, &'static str),
@@ -29,6 +31,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("stream", &[Loader, Command, Package, Chromium]),
     ("systems", &[Package]),
     ("targets", &[Encoders, Command, PNGQUANT]),
+    ("town", &[Town, Chromium]),
 ];
 
 pub fn named(arguments: &[String]) -> Result<()> {
@@ -46,6 +49,7 @@ pub fn named(arguments: &[String]) -> Result<()> {
             Command if std::env::var_os("LISSOM_BIN").is_some() => {}
             Command => _ = build.args(["--package", "lissom-cli"]),
             Package => npm::pack(&[])?,
+            Town => town::build_site(&town::command()?)?,
             Chromium => setup::chromium()?,
             Debian(program, package) => setup::debian(&[(program, package)])?,
         }

@@ -1,10 +1,11 @@
-//! The project's chores: `cargo xtask test`, `npm [MODULE…]` and `bench NAME [INPUT…]`.
+//! The project's chores: `cargo xtask test`, `npm [MODULE…]`, `bench NAME [INPUT…]` and `town [--web]`.
 
 mod bench;
 mod npm;
 mod setup;
 mod shell;
 mod test;
+mod town;
 mod wasm;
 
 use anyhow::{Result, bail};
@@ -15,8 +16,9 @@ fn main() -> Result<()> {
         Some(("test", [])) => test::all(),
         Some(("npm", modules)) => npm::pack(modules),
         Some(("bench", arguments)) => bench::named(arguments),
+        Some(("town", options)) => town::play(options),
         _ => bail!(
-            "usage: cargo xtask test | cargo xtask npm [MODULE…] | cargo xtask bench NAME [INPUT…]"
+            "usage: cargo xtask test | cargo xtask npm [MODULE…] | cargo xtask bench NAME [INPUT…] | cargo xtask town [--web]"
         ),
     }
 }

@@ -18,25 +18,14 @@ const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext --enable-nont
 
 /// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
 pub fn build(out: &Path, only: &[String]) -> Result<()> {
-    let (rustc, wasm_opt) = (rustc()?, wasm_opt()?);
-    let built = target().join("wasm");
-    run(&mut cargo("build --quiet --locked --profile chore --package lissom-bindgen"))?;
+    let wasm_opt = wasm_opt()?;
     for module in MODULES {
         let file = out.join(format!("{module}.wasm"));
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
             continue;
         }
-        run(cargo(&format!("build --quiet --locked --profile wasm --target {TARGET}"))
-            .args(["--package", "lissom-web", "--no-default-features", "--features", module])
-            .arg("--target-dir")
-            .arg(&built)
-            .env("RUSTC", &rustc)
-            .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f")))?;
-        let compiled = built.join(TARGET).join("wasm/lissom_web.wasm");
-        run(Command::new(target().join("chore/lissom-bindgen"))
-            .arg(compiled)
-            .arg(out)
-            .arg(module))?;
+        let selection = format!("--package lissom-web --no-default-features --features {module}");
+        bind(&selection, "lissom_web", out, module)?;
 
         let rewrite = |passes: &str| {
             let mut command = Command::new(&wasm_opt);
@@ -48,6 +37,19 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         rewrite("-Oz --converge --zero-filled-memory --strip-debug --strip-producers")?;
     }
     Ok(())
+}
+
+/// Compiles the `library` that cargo's `selection` names, and writes it with its glue as `name`.
+pub fn bind(selection: &str, library: &str, out: &Path, name: &str) -> Result<()> {
+    let built = target().join("wasm");
+    run(&mut cargo("build --quiet --locked --profile chore --package lissom-bindgen"))?;
+    run(cargo(&format!("build --quiet --locked --profile wasm --target {TARGET} {selection}"))
+        .arg("--target-dir")
+        .arg(&built)
+        .env("RUSTC", rustc()?)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f")))?;
+    let compiled = built.join(TARGET).join(format!("wasm/{library}.wasm"));
+    run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(name))
 }
 
 fn flags() -> Vec<String> {
