@@ -7,7 +7,7 @@ import path from "node:path";
 import { runLissom } from "../../tests/atlas/harness.mjs";
 import { launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
 
-const [WARM_UP_FRAMES, FRAMES, ROUNDS] = [240, 60, 5];
+const [WARM_UP_FRAMES, FRAMES, ROUNDS] = [120, 30, 5];
 const WAYS = { own: {}, shared: { shared: true }, fading: { shared: true, fades: true } };
 const PEER = { "@cocos/dragonbones-js": "/peers/@cocos/dragonbones-js/out/dragonBones.js" };
 
@@ -37,6 +37,7 @@ const browser = await launchWithWebGl();
 
 /** Returns a function that plays a round, and gives the main thread's milliseconds for a frame. */
 async function open(runtime, way) {
+  console.error(`Warming up ${runtime}`, way);
   const page = await browser.newPage();
   await page.goto(origin);
   await page.addScriptTag({ type: "importmap", content: JSON.stringify({ imports: PEER }) });
