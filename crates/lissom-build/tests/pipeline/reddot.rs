@@ -117,8 +117,9 @@ fn every_way_of_saving_a_table_gives_the_same() {
 
 #[test]
 fn words_can_be_ids() {
-    let table = reddot::read(b"id,parent,keyed\nstring,string,bool\nMenu,,\nhero,menu,yes\nsolo,,")
-        .unwrap();
+    let table =
+        reddot::read(b"id,parent,keyed\nstring,string,bool\nMenu,,\nhero,menu,yes\nsolo,,\n---")
+            .unwrap();
     let hero = Row { keyed: true, ..Row::new("hero").under("Menu") };
     assert_eq!(table.rows, [Row::new("Menu"), hero, Row::new("solo")]);
 }

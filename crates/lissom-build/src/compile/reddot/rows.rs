@@ -34,8 +34,11 @@ pub(super) fn read<'a>(sheets: &'a [(Sheet, Header)]) -> Vec<Draft<'a>> {
     drop_remarks(drafts, &ids)
 }
 
-/// Luban starts its own rows with `##`, and designers their notes with `#` or `//`.
+/// Luban starts its own rows with `##`, and designers their notes with `#` or `//`, or rule a line.
 fn is_comment(header: &Header, line: &Line) -> bool {
+    if line.cells.iter().all(|(_, text)| !text.contains(char::is_alphanumeric)) {
+        return true;
+    }
     [line.cell(0), header.cell(line, Column::Id)]
         .into_iter()
         .any(|cell| (cell.starts_with('#') && !cells::is_spoilt(cell)) || cell.starts_with("//"))
@@ -49,7 +52,8 @@ fn draft<'a>(sheet: &'a Sheet, header: &Header, line: &'a Line) -> Option<Draft<
         return None;
     }
     let mut mistakes = Vec::new();
-    let name = cell(Name).split_whitespace().collect::<Vec<_>>().join(" ");
+    let name =
+        cell(Name).replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ");
     let mut row = Row { name: name.nfc().collect(), ..Row::new(plain(cell(Id))) };
     for column in telling {
         let text = cell(column);
