@@ -4,8 +4,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
+import { PNG } from "pngjs";
+import { needsLissom } from "../atlas/harness.mjs";
 import { bundle } from "../render/harness.mjs";
 import { mounts, openPage, project } from "../render/session.mjs";
+import { split } from "../stream/harness.mjs";
 
 const detect = async (page) =>
   page.evaluate(async () => {
@@ -116,3 +119,44 @@ test("both run in a mini-game, and bring in no renderer", async (t) => {
   );
   assert.deepEqual(played, ["high", 11300, "software", true, false]);
 });
+
+test(
+  "a stream opens its tier's profile, and preloads no more than it allows",
+  needsLissom,
+  async (t) => {
+    const picture = (width) =>
+      PNG.sync.write(
+        Object.assign(new PNG({ width, height: 4 }), { data: Buffer.alloc(width * 16, 255) }),
+      );
+    const files = { "a.png": picture(4), "b.png": picture(5), "c.png": picture(6) };
+    mounts.builds = path.dirname(split(t, files, "a.png", "web", "20kB"));
+    const page = await openPage(t);
+    const seen = await page.evaluate(async () => {
+      const { loadAssets, newScene } = await import("/page/kit.js");
+      const { openStream } = await import("lissom/stream");
+      const settings = { low: { assetProfile: "out", preloadCount: 1 } };
+      const tier = await (await import("lissom/tier")).gradeFacts({}, { force: "low", settings });
+      const options = { cdn: "/builds/{profile}/", background: false, updateWaitMs: 600000 };
+      const refusal = await openStream(options).catch((error) => error.message);
+      const [scene, stream] = [
+        await newScene(),
+        await openStream({ ...options, tier: tier.settings }),
+      ];
+      tier.govern(scene);
+      const assets = await loadAssets(scene, stream);
+      const paths = Object.keys(assets.manifest.images);
+      await assets.preload(paths);
+      await stream.idle();
+      scene.render();
+      const { textures } = assets.manifest;
+      const atHand = textures.every(({ plain }) => stream.about(plain.file).isAtHand);
+      return [refusal, textures.length > 1, scene.stats.textures, atHand];
+    });
+    assert.deepEqual(seen, [
+      "An address has {profile} in it. Give the option tier.",
+      true,
+      1,
+      true,
+    ]);
+  },
+);
