@@ -100,7 +100,7 @@ export abstract class Node {
 }
 
 /** @internal Applies settings to something new, which is destroyed if any is refused. */
-export function configure<T extends Node>(
+export function configure<T extends { destroy(): void }>(
   node: T,
   settings: object | undefined,
   first?: () => void,

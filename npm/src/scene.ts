@@ -9,7 +9,7 @@ import {
   type RawPixels,
 } from "./content.js";
 import { Group, type GroupSettings } from "./group.js";
-import { type Canvas, type Host, loadOnce, naming } from "./host/host.js";
+import { type Canvas, type Host, type Instantiate, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
 import { configure } from "./node.js";
 import { Pacer } from "./pacer.js";
@@ -30,6 +30,8 @@ export interface SceneOptions {
   textureUnits?: number;
   /** False to act as if the GPU could not read ASTC. */
   astc?: boolean;
+  /** `module3d()` from `lissom/3d`, for a scene that will have a 3D world. */
+  module?: Instantiate;
   /** Takes the faults that no call can throw. By default they go to the console. */
   onError?(error: Error): void;
 }
@@ -93,7 +95,7 @@ export class Scene {
 
   /** @internal */
   static async create(host: Host, canvas: Canvas, options: SceneOptions): Promise<Scene> {
-    await loadModule(host.instantiate);
+    await loadModule(options.module ?? host.instantiate);
     return new Scene(host, canvas, options);
   }
 
@@ -104,7 +106,7 @@ export class Scene {
   ) {
     const { background = 0, maxPixelRatio = Infinity, textureUnits = 32, astc = true } = options;
     if (!canvas?.getContext) throw new Error("A scene needs a canvas to draw on.");
-    const attributes = { alpha: background === "transparent", antialias: false, depth: false };
+    const attributes = { alpha: background === "transparent", antialias: false, depth: !!options.module };
     this.gl = canvas.getContext("webgl2", attributes) as WebGL2RenderingContext;
     if (!this.gl || this.gl.isContextLost()) {
       throw new Error(

@@ -5,6 +5,7 @@ pub mod compiled;
 pub mod manifest;
 pub mod map;
 pub mod reddot;
+pub mod model;
 #[cfg(feature = "release")]
 pub mod release;
 pub mod skeleton;

@@ -94,6 +94,7 @@ impl Canvas {
             [egl::RENDERABLE_TYPE, egl::OPENGL_ES3_BIT],
             [egl::RED_SIZE, 8],
             [egl::ALPHA_SIZE, 8],
+            [egl::DEPTH_SIZE, crate::gl::DEPTH_BITS.into()],
             [egl::NONE; 2],
         ];
         let config = egl.choose_first_config(display, wanted.as_flattened()).map_err(Error::gpu)?;

@@ -153,7 +153,9 @@ impl<G: Game> Running<G> {
         let plainest = |configs: Box<dyn Iterator<Item = Config> + '_>| {
             configs.min_by_key(GlConfig::num_samples).expect("glutin reports an empty list itself")
         };
-        let template = ConfigTemplateBuilder::new().with_depth_size(0).with_stencil_size(0);
+        let template = ConfigTemplateBuilder::new()
+            .with_depth_size(crate::gl::DEPTH_BITS)
+            .with_stencil_size(0);
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         let (window, config) = builder.build(events, template, plainest).map_err(Error::gpu)?;
         let window = window.ok_or_else(|| Error::gpu("no window was made"))?;

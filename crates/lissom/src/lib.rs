@@ -40,6 +40,8 @@ pub mod sort;
 #[cfg(feature = "stream")]
 pub mod stream;
 pub mod tier;
+#[cfg(feature = "3d")]
+pub mod world;
 
 pub use art::{
     Art, Assets, Device, Figure, FigureBuffer, Filter, FlipbookId, FontId, ImageId, ImageOptions,

@@ -2,7 +2,8 @@
 //!
 //! Those hosts take WebAssembly 1.0 with no exported globals, and may lack `TextDecoder`. This
 //! writes `NAME.wasm`, the glue `NAME.js` and its types `NAME.d.ts`. The glue loads nothing: its
-//! `imports` go to the host's own loader, and the exports come back through `connect`.
+//! `imports` go to the host's own loader, and the exports come back through `connect`. `standIn`
+//! has it pass on the glue of a larger module with the same exports, and bundlers drop it if unused.
 
 use std::fs;
 use std::path::Path;
@@ -15,6 +16,7 @@ const TYPES: &str = "
 export const imports: Record<string, Record<string, unknown>>;
 export function connect(exports: unknown): void;
 export function memory(): ArrayBuffer;
+export function standIn(glue: object): void;
 ";
 
 fn main() -> Result<()> {
@@ -85,10 +87,16 @@ fn link_by_hand(module: &mut Module, glue: String) -> String {
     }
     let table = names.join(", ");
     let glue = glue.replace("export function __w", "function __w");
+    let exported = glue.lines().filter_map(|line| {
+        let rest = line.strip_prefix("export class ").or(line.strip_prefix("export function "))?;
+        rest.split([' ', '(']).next()
+    });
+    let exported = exported.chain(["memory"]).collect::<Vec<_>>().join(", ");
     format!(
         "import {{ TextDecoder, TextEncoder }} from \"../host/utf8.js\";\n\n{glue}\n\
          export const imports = {{ glue: [{table}] }};\n\
          export const connect = __wbg_set_wasm;\n\
-         export const memory = () => wasm.memory.buffer;\n"
+         export function memory() {{ return wasm.memory.buffer; }}\n\
+         export function standIn(glue) {{ ({{ {exported} }} = glue); }}\n"
     )
 }

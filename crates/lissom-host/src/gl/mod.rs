@@ -6,6 +6,8 @@ mod program;
 mod streams;
 mod targets;
 mod textures;
+#[cfg(feature = "3d")]
+mod world;
 
 pub use glow;
 use glow::{Context, HasContext};
@@ -15,6 +17,9 @@ use lissom::draw::{Batch, DrawList, MAX_UNITS, Pass, Work};
 use program::Program;
 
 use crate::Error;
+
+/// The depth that the default framebuffer needs, in bits.
+pub const DEPTH_BITS: u8 = if cfg!(feature = "3d") { 24 } else { 0 };
 
 const ASTC_EXTENSIONS: [&str; 2] =
     ["WEBGL_compressed_texture_astc", "GL_KHR_texture_compression_astc_ldr"];
@@ -35,6 +40,11 @@ pub struct Renderer {
     textures: textures::Textures,
     size_px: [u32; 2],
     clear_colour: lissom::Rgba,
+    #[cfg(feature = "3d")]
+    world: Option<world::WorldState>,
+    /// What stands in for the default framebuffer.
+    #[cfg(feature = "3d")]
+    screen: Option<glow::Framebuffer>,
 }
 
 impl Renderer {
@@ -69,6 +79,10 @@ impl Renderer {
             textures: textures::Textures::new(&gl, device.texture_units)?,
             size_px: [0; 2],
             clear_colour: [0; 4],
+            #[cfg(feature = "3d")]
+            world: None,
+            #[cfg(feature = "3d")]
+            screen: None,
             device,
             gl,
         })
@@ -89,6 +103,13 @@ impl Renderer {
             match pass.work {
                 Work::Batches => self.draw_batches(pass, &list.batches[pass.batches.clone()]),
                 Work::Blur { source, offset_px } => self.blur(pass, source, offset_px)?,
+                #[cfg(feature = "3d")]
+                Work::World => {
+                    list.world.iter().try_for_each(|world| self.draw_world(pass, world))?
+                }
+                #[cfg(feature = "3d")]
+                Work::Glow { source, glow, strength } => self.add_glow([source, glow], strength)?,
+                _ => return Err(Error::Gpu("3D needs lissom-host's feature `3d`".into())),
             }
         }
         self.bind(None);
@@ -132,6 +153,11 @@ impl Renderer {
         let target = pass.target.and_then(|target| self.textures.framebuffer(&self.gl, target));
         let depth = target.and_then(|target| target.depth).map_or(0, |_| glow::DEPTH_BUFFER_BIT);
         let framebuffer = target.map(|target| target.name);
+        #[cfg(feature = "3d")]
+        let (framebuffer, depth) = (
+            framebuffer.or(self.screen),
+            if pass.work == Work::World { glow::DEPTH_BUFFER_BIT } else { depth },
+        );
         self.bind(framebuffer);
         // SAFETY: the context is current.
         unsafe {
@@ -176,6 +202,8 @@ impl Renderer {
     pub fn destroy(self) {
         self.sprites.destroy(&self.gl);
         self.blur.into_iter().for_each(|blur| blur.destroy(&self.gl));
+        #[cfg(feature = "3d")]
+        self.world.into_iter().for_each(|world| world.destroy(&self.gl));
         self.streams.destroy(&self.gl);
         self.textures.destroy(&self.gl);
     }

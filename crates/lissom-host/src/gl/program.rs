@@ -41,7 +41,7 @@ const DEFINITIONS: [(&str, u32); 12] = [
 
 /// A linked program, and the values that its `vec4` uniforms were last given.
 pub(super) struct Program {
-    name: glow::Program,
+    pub name: glow::Program,
     uniforms: Vec<(Option<glow::UniformLocation>, [f32; 4])>,
 }
 
@@ -152,7 +152,7 @@ fn header(units: u32) -> String {
 }
 
 /// GLSL ES takes only constants as indices of samplers, so this writes a binary search for the unit.
-fn write_sample(text: &mut String, units: Range<u32>) {
+pub(super) fn write_sample(text: &mut String, units: Range<u32>) {
     if units.len() == 1 {
         let _ = write!(text, "texture(textures[{}], uv)", units.start);
         return;

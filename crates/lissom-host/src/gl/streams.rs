@@ -120,6 +120,13 @@ impl Streams {
         }
     }
 
+    /// Binds its vertex array again, after another was used.
+    #[cfg(feature = "3d")]
+    pub fn resume(&self, gl: &Context) {
+        // SAFETY: the context is current.
+        unsafe { gl.bind_vertex_array(Some(self.vertex_array)) };
+    }
+
     pub fn destroy(self, gl: &Context) {
         // SAFETY: the context is current.
         unsafe {

@@ -7,6 +7,8 @@ mod screens;
 mod sprites;
 mod text;
 mod tiles;
+#[cfg(feature = "core3d")]
+mod world;
 
 use lissom::{Device, Key, Scene, Vec2};
 use lissom_host::gl::{Renderer, glow};

@@ -42,6 +42,9 @@ pub struct DrawList<'a> {
     pub batches: &'a [Batch],
     /// What the frame costs.
     pub stats: &'a Stats,
+    /// What [`Work::World`] draws.
+    #[cfg(feature = "3d")]
+    pub world: Option<crate::world::list::List<'a>>,
 }
 
 /// A quad's corners, in the order of a triangle strip.

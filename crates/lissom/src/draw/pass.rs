@@ -37,6 +37,7 @@ pub struct Pass {
 
 /// What a pass draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Work {
     /// Its batches.
     #[default]
@@ -48,6 +49,19 @@ pub enum Work {
         source: TextureId,
         /// How far the samples are along each axis, in the target's pixels.
         offset_px: f32,
+    },
+    /// The scene's 3D world, after clearing the target's depth.
+    #[cfg(feature = "3d")]
+    World,
+    /// A texture with a blurred copy of it added, both stretched over the whole target.
+    #[cfg(feature = "3d")]
+    Glow {
+        /// The texture.
+        source: TextureId,
+        /// The copy.
+        glow: TextureId,
+        /// What the copy's colour is multiplied by.
+        strength: f32,
     },
 }
 

@@ -121,6 +121,12 @@ impl Cover {
         self.fills_screen() && !needs_them && self.wanted.is_none()
     }
 
+    /// Whether it may draw what is beneath into a target.
+    #[cfg(feature = "3d")]
+    pub fn takes_shots(&self) -> bool {
+        matches!(self.backdrop, Backdrop::Blur(_)) || self.wanted.is_some()
+    }
+
     /// Whether a tap at a point of the screen stops here.
     pub fn stops(&self, point: Vec2) -> bool {
         match self.backdrop {

@@ -83,6 +83,8 @@ impl Scene {
     pub fn context_lost(&mut self) {
         self.forget_pictures();
         self.art.context_lost();
+        #[cfg(feature = "3d")]
+        self.world.iter_mut().for_each(|stand| stand.world.context_lost());
         self.frame.batcher = Batcher::new(self.art.device().texture_units);
     }
 
@@ -121,6 +123,10 @@ impl Scene {
         stats.blur_passes = frame.passes.iter().filter(|pass| pass.work != Work::Batches).count();
         stats.uploaded_bytes = frame.batcher.changed_bytes() + self.art.quads.table.changed_bytes();
         self.art.quads.table.take_changes(&mut frame.changed_quads);
+        #[cfg(feature = "3d")]
+        if let Some(stand) = &self.world {
+            stand.count(&frame.passes, &mut self.art, &mut stats);
+        }
         // In an idle frame the batcher still has what is on screen, whose textures must stay.
         let on_screen = &frame.batcher.batches;
         self.art.textures.prepare(on_screen, overlay, &mut frame.texture_commands, &mut stats);
@@ -161,6 +167,8 @@ impl Scene {
             passes: &self.frame.passes,
             batches: &self.frame.batches,
             stats: &self.frame.stats,
+            #[cfg(feature = "3d")]
+            world: self.world().map(crate::world::World::list),
         }
     }
 
@@ -192,7 +200,10 @@ impl Scene {
         if !self.caches.groups.is_empty() {
             self.plan_caches(stats);
         }
-        let (screen, frame, mut run) = (self.screen_pass(), &mut self.frame, Run::default());
+        let screen = self.screen_pass();
+        #[cfg(feature = "3d")]
+        let screen = self.paint_world(screen);
+        let (frame, mut run) = (&mut self.frame, Run::default());
         let shot = Pass { clear: Some(self.display.background), ..screen.clone() };
         for &id in &self.stack[self.watch.floor..] {
             let layer = &mut self.layers[id];

@@ -19,6 +19,8 @@ mod survey;
 mod text;
 mod tiles;
 mod watch;
+#[cfg(feature = "3d")]
+mod world;
 
 pub(crate) use backdrop::check_snapshot_scale;
 pub use backdrop::{Backdrop, Blur};
@@ -73,6 +75,8 @@ pub struct Scene {
     watch: watch::Watch,
     tilemaps: SlotMap<TilemapId, tiles::Tilemap>,
     frame: frame::Frame,
+    #[cfg(feature = "3d")]
+    world: Option<Box<world::Stand>>,
 }
 
 impl Scene {
@@ -95,6 +99,8 @@ impl Scene {
             watch: watch::Watch::default(),
             tilemaps: SlotMap::default(),
             frame,
+            #[cfg(feature = "3d")]
+            world: None,
         }
     }
 

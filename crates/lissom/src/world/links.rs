@@ -1,0 +1,78 @@
+//! Curved ribbons between objects, which always face the eye.
+
+use glam::Vec3;
+
+use super::{LinkId, MAX_OBJECTS, MaterialId, ObjectId, World};
+use crate::error::{finite, require};
+use crate::{Error, Rgba, WHITE};
+
+/// A parabola from one object to another. It follows them as they move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// The objects at its ends. Its material's image runs from the first to the second.
+    pub ends: [ObjectId; 2],
+    /// Its edges are soft, so it is blended even if this is solid. It is never lit.
+    pub material: MaterialId,
+    /// How far its middle lies from that of a straight line.
+    pub bend: Vec3,
+    /// In the world's units. Where that is under two pixels it is drawn fainter, not thinner.
+    pub width: f32,
+    /// Multiplies the material's colour.
+    pub colour: Rgba,
+}
+
+impl Link {
+    /// Straight and white.
+    pub fn new(ends: [ObjectId; 2], material: MaterialId) -> Self {
+        Self { ends, material, bend: Vec3::ZERO, width: 0.1, colour: WHITE }
+    }
+}
+
+impl World {
+    /// Adds a link.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
+        self.check_link(&link)?;
+        if self.links.len() == MAX_OBJECTS {
+            self.drop_loose_links();
+        }
+        require(self.links.len() < MAX_OBJECTS, "A world holds 150,000 links at most.")?;
+        Ok(self.links.insert(link))
+    }
+
+    /// Removes a link.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
+        self.link(id)?;
+        self.links.remove(id);
+        Ok(())
+    }
+
+    /// A link's settings.
+    pub fn link(&self, id: LinkId) -> Result<Link, Error> {
+        let is_held = |link: &&Link| link.ends.iter().all(|&end| self.index(end).is_ok());
+        self.links.get(id).filter(is_held).copied().ok_or(Error::Stale("link"))
+    }
+
+    /// Changes a link's settings.
+    pub fn update_link(&mut self, id: LinkId, change: impl FnOnce(&mut Link)) -> Result<(), Error> {
+        let mut link = self.link(id)?;
+        change(&mut link);
+        self.check_link(&link)?;
+        self.links[id] = link;
+        Ok(())
+    }
+
+    /// Done once a frame at most, so that removing many objects does not search the links for each.
+    pub(super) fn drop_loose_links(&mut self) {
+        if std::mem::take(&mut self.gathered.has_loose_links) {
+            let objects = &self.objects.ids;
+            self.links.retain(|_, link| link.ends.iter().all(|&end| objects.contains_key(end)));
+        }
+    }
+
+    fn check_link(&self, link: &Link) -> Result<(), Error> {
+        link.ends.iter().try_for_each(|&end| self.index(end).map(drop))?;
+        self.material(link.material)?;
+        finite("link", &link.bend.extend(link.width).to_array())?;
+        require(link.width >= 0.0, "A link's width cannot be negative.")
+    }
+}

@@ -1,0 +1,200 @@
+//! Turns the sorted items into records, instances and batches.
+
+use glam::{Quat, Vec3};
+
+use super::gather::{Item, Paint};
+use super::list::{
+    Batch, Buffers, Cost, HALO_SIDES, Instance, Record, STRIP_SEGMENTS, STRIP_VERTICES, word,
+};
+use super::meshes::Mesh;
+use super::{Halo, World, slot};
+
+/// A link takes enough segments to stay this near its curve, if the detail allows.
+const SAG_PX: f32 = 0.25;
+
+struct Writer<'a> {
+    list: &'a mut Buffers,
+    open: Batch,
+    records: usize,
+    units: usize,
+}
+
+impl Writer<'_> {
+    /// Adds a record, and gives the word of its instances, which then join a batch that suits them.
+    #[inline(always)]
+    fn record(&mut self, record: Record, paint: &Paint, is_solid: bool) -> u32 {
+        if is_solid != self.open.is_solid {
+            self.end_batch();
+            self.open.is_solid = is_solid;
+        }
+        let unit = paint.texture.map_or(0, |texture| {
+            let bound = &self.list.textures[self.open.textures.clone()];
+            bound.iter().position(|&other| other == texture).unwrap_or_else(|| self.bind(texture))
+        });
+        self.list.records.items[self.records] = record;
+        self.records += 1;
+        paint.word | (unit as u32) << word::UNIT_SHIFT | (self.records - 1) as u32
+    }
+
+    fn bind(&mut self, texture: crate::art::TextureId) -> usize {
+        if self.open.textures.len() == self.units {
+            self.end_batch();
+        }
+        self.list.textures.push(texture);
+        self.open.textures.end += 1;
+        self.open.textures.len() - 1
+    }
+
+    #[inline(always)]
+    fn instance(&mut self, word: u32, first: u32, count: u32, vertices: u32) {
+        let index = self.open.instances.end as usize;
+        self.list.instances.reserve(index + 1);
+        self.list.instances.items[index] = Instance { word, run: first << 8 | count };
+        self.open.instances.end += 1;
+        self.open.vertices = self.open.vertices.max(vertices);
+    }
+
+    fn end_batch(&mut self) {
+        let Batch { instances, textures, is_solid, .. } = self.open.clone();
+        let (instances, textures) = (instances.end..instances.end, textures.end..textures.end);
+        let ended =
+            std::mem::replace(&mut self.open, Batch { instances, textures, is_solid, vertices: 0 });
+        self.list.batches.extend(Some(ended).filter(|batch| !batch.instances.is_empty()));
+    }
+}
+
+impl World {
+    pub(super) fn write(&mut self, units: usize) {
+        let mut list = std::mem::take(&mut self.list);
+        let (entries, materials) = (self.gathered.order.entries(), self.gathered.paints.len());
+        list.records.reserve(materials + entries.len());
+        list.instances.forget_changes();
+        list.batches.clear();
+        list.textures.clear();
+        list.cost = Cost::default();
+        let mut writer =
+            Writer { list: &mut list, open: Batch::default(), records: materials, units };
+        for entry in entries {
+            let index = entry.item as usize / Item::KINDS;
+            match entry.item as usize % Item::KINDS {
+                Item::BODY => self.write_body(index, &mut writer),
+                Item::HALO => self.write_halo(index, &mut writer),
+                _ => self.write_link(index, &mut writer),
+            }
+        }
+        writer.end_batch();
+        let (records, instances) = (writer.records, writer.open.instances.end as usize);
+        list.records.mark(0..records);
+        list.instances.mark(0..instances);
+        list.cost.draw_calls_per_eye = list.batches.len();
+        list.cost.uploaded_bytes = list.records.changed_bytes()
+            + list.instances.changed_bytes()
+            + self.meshes.table.changed_bytes();
+        self.meshes.table.take_changes(&mut list.changed_vertices);
+        self.list = list;
+    }
+
+    /// The mesh that an object is drawn with, whether that faces the viewer, and the object's radius.
+    #[inline(always)]
+    fn choose_mesh(&self, index: usize, writer: &Writer) -> (&Mesh, bool, f32) {
+        let mesh = &self.meshes.all[self.objects.looks[index].mesh];
+        let radius = mesh.radius * self.objects.scales[index].abs().max_element();
+        let least = self.settings.detail.full_from_px * writer.list.sights[0].pixel_size / 2.0;
+        let distance_squared = self.objects.positions[index].distance_squared(self.gathered.head);
+        let looks_small = radius * radius < least * least * distance_squared;
+        let simpler = mesh.stand_in.filter(|_| looks_small).and_then(|stand_in| {
+            Some((self.meshes.all.get(stand_in.mesh)?, stand_in.faces_viewer, radius))
+        });
+        simpler.unwrap_or((mesh, false, radius))
+    }
+
+    #[inline(always)]
+    fn write_body(&self, index: usize, writer: &mut Writer) {
+        let (objects, (mesh, faces_viewer, _)) = (&self.objects, self.choose_mesh(index, writer));
+        let (point, scale, colour) =
+            (objects.positions[index], objects.scales[index], objects.colours[index]);
+        let rotation = if faces_viewer && scale == Vec3::splat(scale.x) {
+            turn_z_to(self.gathered.head - point)
+        } else {
+            objects.rotations[index]
+        };
+        let material = slot(objects.looks[index].material);
+        let paint = &self.gathered.paints[material];
+        let record = Record {
+            point,
+            colour,
+            four: rotation.to_array(),
+            three: scale,
+            material: material as u32,
+        };
+        let is_mirrored = scale.element_product() < 0.0;
+        let word = writer.record(record, paint, paint.hides(colour))
+            | if is_mirrored { word::MIRRORED } else { 0 };
+        let mut first = mesh.vertices.start;
+        while first + 2 < mesh.vertices.end {
+            let count = STRIP_VERTICES.min(mesh.vertices.end - first);
+            writer.instance(word, first, count, count + u32::from(is_mirrored));
+            first += STRIP_VERTICES - 2;
+        }
+        writer.list.cost.objects += 1;
+        writer.list.cost.triangles_per_eye += mesh.triangles as usize;
+    }
+
+    #[inline(always)]
+    fn write_halo(&self, index: usize, writer: &mut Writer) {
+        let (objects, (mesh, _, radius)) = (&self.objects, self.choose_mesh(index, writer));
+        let material = slot(objects.looks[index].material);
+        let paint = self.gathered.paints[material];
+        let Halo { width, strength } = paint.halo.unwrap_or_default();
+        let inner_radius = mesh.inner_radius * objects.scales[index].abs().min_element();
+        let record = Record {
+            point: objects.positions[index],
+            colour: objects.colours[index],
+            four: [radius, inner_radius.min(radius), width, strength],
+            three: Vec3::ZERO,
+            material: material as u32,
+        };
+        let mut bare = paint;
+        (bare.texture, bare.word) = (None, word::HALO | paint.word & word::ADDITIVE);
+        let word = writer.record(record, &bare, false);
+        writer.instance(word, 0, 0, 2 * HALO_SIDES + 2);
+        writer.list.cost.triangles_per_eye += 2 * HALO_SIDES as usize;
+    }
+
+    #[inline(always)]
+    fn write_link(&self, index: usize, writer: &mut Writer) {
+        let link = &self.links[self.gathered.link_ids[index]];
+        let [from, to] = link.ends.map(|end| self.objects.positions[slot(end)]);
+        // Each segment of n strays from a parabola by its bend over n².
+        let nearness = from.midpoint(to).distance_squared(self.gathered.head)
+            - from.distance_squared(to) / 4.0;
+        let sag = SAG_PX * writer.list.sights[0].pixel_size;
+        let fourth_power = link.bend.length_squared() / (sag * sag * nearness.max(1e-12));
+        let most = self.settings.detail.link_segments as f32;
+        let segments = (fourth_power.sqrt().sqrt() + 1.0).min(most) as u32;
+
+        let material = slot(link.material);
+        let record = Record {
+            point: from,
+            colour: link.colour,
+            four: to.extend(link.width).to_array(),
+            three: link.bend,
+            material: material as u32,
+        };
+        let word = writer.record(record, &self.gathered.paints[material], false) | word::LINK;
+        let mut first = 0;
+        while first < segments {
+            writer.instance(word, first, segments, 2 * STRIP_SEGMENTS.min(segments - first) + 2);
+            first += STRIP_SEGMENTS;
+        }
+        writer.list.cost.links += 1;
+        writer.list.cost.triangles_per_eye += 2 * segments as usize;
+    }
+}
+
+/// The shortest turn, not yet of unit length: the shader sees to that.
+#[inline(always)]
+fn turn_z_to(direction: Vec3) -> Quat {
+    let turn = Quat::from_xyzw(-direction.y, direction.x, 0.0, direction.length() + direction.z);
+    if turn.length_squared().is_normal() { turn } else { Quat::from_xyzw(0.0, 1.0, 0.0, 0.0) }
+}
