@@ -2,9 +2,11 @@
 
 mod builds;
 mod maps;
+mod outline;
 mod reference;
 mod scenes;
 mod screens;
+mod worlds;
 
 use lissom::{Device, LayerId, LayerOptions, Scene};
 use lissom_host::headless::Headless;

@@ -51,7 +51,6 @@ export class World {
     eyeGap: 0,
   };
   private readonly matrices = new Float32Array(64);
-  private framebuffer: unknown = null;
 
   /** The scene must have been created with the option `module: module3d()`. */
   constructor(
@@ -113,8 +112,7 @@ export class World {
 
   /** Has the scene drawn into an `XRWebGLLayer`'s framebuffer, or with `null` on its canvas again. */
   setFramebuffer(framebuffer: WebGLFramebuffer | null): void {
-    if (framebuffer !== this.framebuffer) this.stage.set_framebuffer(framebuffer);
-    this.framebuffer = framebuffer;
+    this.stage.set_framebuffer(framebuffer);
   }
 
   /** The scene's context, for making an `XRWebGLLayer`. Leave its state as it is. */

@@ -15,6 +15,8 @@ use lissom::Device;
 use lissom::art::TextureId;
 use lissom::draw::{Batch, DrawList, MAX_UNITS, Pass, Work};
 use program::Program;
+#[cfg(feature = "3d")]
+pub use world::BindScreen;
 
 use crate::Error;
 
@@ -42,9 +44,9 @@ pub struct Renderer {
     clear_colour: lissom::Rgba,
     #[cfg(feature = "3d")]
     world: Option<world::WorldState>,
-    /// What stands in for the default framebuffer.
+    /// Binds what stands in for the default framebuffer.
     #[cfg(feature = "3d")]
-    screen: Option<glow::Framebuffer>,
+    screen: Option<BindScreen>,
 }
 
 impl Renderer {
@@ -154,11 +156,10 @@ impl Renderer {
         let depth = target.and_then(|target| target.depth).map_or(0, |_| glow::DEPTH_BUFFER_BIT);
         let framebuffer = target.map(|target| target.name);
         #[cfg(feature = "3d")]
-        let (framebuffer, depth) = (
-            framebuffer.or(self.screen),
-            if pass.work == Work::World { glow::DEPTH_BUFFER_BIT } else { depth },
-        );
+        let depth = if pass.work == Work::World { glow::DEPTH_BUFFER_BIT } else { depth };
         self.bind(framebuffer);
+        #[cfg(feature = "3d")]
+        self.screen.iter().filter(|_| framebuffer.is_none()).for_each(|bind| bind(&self.gl));
         // SAFETY: the context is current.
         unsafe {
             if std::mem::replace(&mut self.size_px, pass.size_px) != pass.size_px {

@@ -286,10 +286,14 @@ impl Stage {
 
     #[cfg(target_arch = "wasm32")]
     pub fn set_framebuffer(&mut self, framebuffer: Option<web_sys::WebGlFramebuffer>) {
-        #[expect(unsafe_code, reason = "glow cannot tell whose the framebuffer is")]
-        // SAFETY: WebGL refuses a framebuffer of another context.
-        let register = |it| unsafe { self.renderer.context().register_external_framebuffer(it) };
-        let framebuffer = framebuffer.map(register);
-        self.renderer.set_screen(framebuffer);
+        use lissom_host::gl::glow::{Context, FRAMEBUFFER};
+        self.renderer.set_screen(framebuffer.map(|framebuffer| {
+            #[expect(unsafe_code, reason = "every GL call is unsafe")]
+            // SAFETY: WebGL refuses a framebuffer of another context.
+            let bind = move |gl: &Context| unsafe {
+                gl.bind_external_framebuffer(FRAMEBUFFER, &framebuffer)
+            };
+            Box::new(bind) as _
+        }));
     }
 }

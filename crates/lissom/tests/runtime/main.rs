@@ -13,6 +13,8 @@ mod textures;
 mod tier;
 mod tiles;
 mod visibility;
+#[cfg(feature = "3d")]
+mod worlds;
 mod wrapping;
 
 use lissom::{Device, ImageId, ImageOptions, LayerId, LayerOptions, Order, Pixels, Scene, Vec2};

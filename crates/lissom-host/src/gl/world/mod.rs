@@ -14,6 +14,9 @@ use super::Renderer;
 use super::program::Program;
 use crate::Error;
 
+/// Binds a framebuffer that the renderer did not make.
+pub type BindScreen = Box<dyn Fn(&Context)>;
+
 /// What the world keeps on the GPU. It is made when a world is first drawn.
 pub(super) struct WorldState {
     vertex_array: glow::VertexArray,
@@ -80,8 +83,10 @@ impl Renderer {
     /// Has the screen's passes go to a framebuffer with depth, such as a headset's, or no longer.
     ///
     /// Keep the scene at its size.
-    pub fn set_screen(&mut self, framebuffer: Option<glow::Framebuffer>) {
-        self.screen = framebuffer;
+    pub fn set_screen(&mut self, bind: Option<BindScreen>) {
+        self.screen = bind;
+        // SAFETY: the context is current.
+        unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, None) };
     }
 
     pub(super) fn draw_world(&mut self, pass: &Pass, list: &List) -> Result<(), Error> {
