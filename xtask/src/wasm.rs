@@ -13,8 +13,8 @@ const MODULES: &[&str] = &["astc", "audio", "core", "core3d", "path", "reddot", 
 /// The first Binaryen that has all of [`LOWERING`].
 const OLDEST_BINARYEN: u32 = 121;
 /// Rust's standard library comes compiled with later instructions, which these passes replace.
-const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
-    --llvm-memory-copy-fill-lowering --signext-lowering --llvm-nontrapping-fptoint-lowering";
+const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext \
+    --llvm-memory-copy-fill-lowering --signext-lowering";
 
 /// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
 pub fn build(out: &Path, only: &[String]) -> Result<()> {

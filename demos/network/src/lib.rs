@@ -24,7 +24,7 @@ impl Network {
         scene.display.background = [3, 5, 14, 255];
         let image = Some(scene.art_mut().add_image(shapes::hexagons(), ImageOptions::default())?);
         let world = scene.world_mut();
-        world.configure(|settings| settings.dimming_distance = 45.0)?;
+        world.configure(|settings| settings.dimming_distance = 80.0)?;
         let ball = StandIn { mesh: world.add_mesh(&shapes::hexagon_sphere())?, faces_viewer: true };
         let mut meshes = Vec::new();
         for [m, n] in layout.polyhedra {

@@ -17,7 +17,7 @@ const [scene, tier, layout] = await Promise.all([
   detectTier(),
   fetch("layout.json").then((response): Promise<Layout> => response.json()),
 ]);
-const world = new World(scene, { dimmingDistance: 45 });
+const world = new World(scene, { dimmingDistance: 80 });
 const pose = newPose(layout);
 populate(world, layout);
 

@@ -5,6 +5,8 @@
 //! `imports` go to the host's own loader, and the exports come back through `connect`. `standIn`
 //! has it pass on the glue of a larger module with the same exports, and bundlers drop it if unused.
 
+mod saturate;
+
 use std::fs;
 use std::path::Path;
 
@@ -39,6 +41,7 @@ fn main() -> Result<()> {
     let module = output.wasm_mut();
     drop_exported_globals(module);
     drop_panic_messages(module);
+    saturate::lower_casts(module);
     let glue = link_by_hand(module, glue);
 
     let file = |extension| Path::new(out).join(format!("{name}.{extension}"));
