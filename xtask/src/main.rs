@@ -1,6 +1,7 @@
-//! The project's chores: `cargo xtask test`, `npm [MODULE…]`, `bench NAME [INPUT…]` and `town [--web]`.
+//! The project's chores: see [`USAGE`].
 
 mod bench;
+mod network;
 mod npm;
 mod setup;
 mod shell;
@@ -10,6 +11,14 @@ mod wasm;
 
 use anyhow::{Result, bail};
 
+const USAGE: &str = "usage: cargo xtask CHORE
+
+  test                  every check and test
+  npm [MODULE…]         build and pack the npm package
+  bench NAME [INPUT…]   measure Lissom beside its peers
+  town [--web]          run the town demo
+  network [--web]       run the 3D demo";
+
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(chore, rest)| (chore.as_str(), rest)) {
@@ -17,8 +26,7 @@ fn main() -> Result<()> {
         Some(("npm", modules)) => npm::pack(modules),
         Some(("bench", arguments)) => bench::named(arguments),
         Some(("town", options)) => town::play(options),
-        _ => bail!(
-            "usage: cargo xtask test | cargo xtask npm [MODULE…] | cargo xtask bench NAME [INPUT…] | cargo xtask town [--web]"
-        ),
+        Some(("network", options)) => network::play(options),
+        _ => bail!("{USAGE}"),
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, command, run, target};
-use crate::{npm, setup, town};
+use crate::{network, npm, setup, town};
 
 pub fn all() -> Result<()> {
     setup::rust_components()?;
@@ -22,19 +22,21 @@ pub fn all() -> Result<()> {
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
     run(&mut cargo("test --locked --workspace --all-features --no-fail-fast"))?;
     town::build_site(&target().join("debug/lissom"))?;
+    // With the features that the tests have compiled everything for.
+    run(&mut cargo("build --locked --workspace --all-features --bin network --bin town-window"))?;
+    network::build_site(std::process::Command::new(target().join("debug/network")))?;
     window()?;
     browser()
 }
 
-/// Has the example that `cargo test` has built, and the town, draw a few frames on a virtual display.
+/// Has the example that `cargo test` has built, and the demos, draw a few frames on a virtual display.
 fn window() -> Result<()> {
     if !cfg!(target_os = "linux") {
         return Ok(());
     }
     let example = target().join("debug/examples/window");
     run(command("xvfb-run --auto-servernum").arg(example).args(["sample/art/star.png", "5"]))?;
-    // With the features that the tests have compiled everything for.
-    run(&mut cargo("build --locked --workspace --all-features --bin town-window"))?;
+    run(command("xvfb-run --auto-servernum").arg(target().join("debug/network")).arg("3"))?;
     let (town, assets) = (target().join("debug/town-window"), town::site().join("assets"));
     run(command("xvfb-run --auto-servernum").arg(town).arg(assets).arg("3"))
 }

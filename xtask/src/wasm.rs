@@ -9,7 +9,8 @@ use crate::shell::{cargo, command, is_installed, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The features of `lissom-web`. Each is a module.
-const MODULES: &[&str] = &["astc", "audio", "core", "core3d", "path", "reddot", "skeleton", "stream", "tier"];
+const MODULES: &[&str] =
+    &["astc", "audio", "core", "core3d", "path", "reddot", "skeleton", "stream", "tier"];
 /// The first Binaryen that has all of [`LOWERING`].
 const OLDEST_BINARYEN: u32 = 121;
 /// Rust's standard library comes compiled with later instructions, which these passes replace.

@@ -4,8 +4,8 @@ pub mod astc;
 pub mod compiled;
 pub mod manifest;
 pub mod map;
-pub mod reddot;
 pub mod model;
+pub mod reddot;
 #[cfg(feature = "release")]
 pub mod release;
 pub mod skeleton;

@@ -51,7 +51,8 @@ pub fn lower_casts(module: &mut Module) {
 fn cast(module: &mut Module, float: ValType, trapping: UnaryOp, limits: [i128; 2]) -> FunctionId {
     let is_long = limits[1] > u32::MAX.into();
     let integer = if is_long { ValType::I64 } else { ValType::I32 };
-    let constant = |value: i128| if is_long { Value::I64(value as i64) } else { Value::I32(value as i32) };
+    let constant =
+        |value: i128| if is_long { Value::I64(value as i64) } else { Value::I32(value as i32) };
     let (given, number) = (module.locals.add(float), module.locals.add(ValType::F64));
     let mut function = FunctionBuilder::new(&mut module.types, &[float], &[integer]);
     let mut body = function.func_body();
