@@ -106,7 +106,11 @@ export class Scene {
   ) {
     const { background = 0, maxPixelRatio = Infinity, textureUnits = 32, astc = true } = options;
     if (!canvas?.getContext) throw new Error("A scene needs a canvas to draw on.");
-    const attributes = { alpha: background === "transparent", antialias: false, depth: !!options.module };
+    const attributes = {
+      alpha: background === "transparent",
+      antialias: false,
+      depth: !!options.module,
+    };
     this.gl = canvas.getContext("webgl2", attributes) as WebGL2RenderingContext;
     if (!this.gl || this.gl.isContextLost()) {
       throw new Error(

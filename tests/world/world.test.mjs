@@ -22,12 +22,21 @@ async function assertShows(page, colour) {
 
 test("the manual's example runs as Vite builds it, and 2D games carry none of it", async (t) => {
   const manual = fs.readFileSync(path.join(ROOT, "docs/3d.md"), "utf8");
-  const files = await bundle(project, manual.match(/```js\n(.*?)```/s)[1], { entryFileNames: "entry.js" });
+  const files = await bundle(project, manual.match(/```js\n(.*?)```/s)[1], {
+    entryFileNames: "entry.js",
+  });
   mounts.assets = path.join(project, "built/assets");
   fs.mkdirSync(mounts.assets, { recursive: true });
-  for (const [name, bytes] of Object.entries(files)) fs.writeFileSync(path.join(project, "built", name), bytes);
-  fs.writeFileSync(path.join(project, "built/index.html"), '<canvas></canvas><script type="module" src="entry.js"></script>');
-  const page = await openPage(t, { url: `${origin}/built/index.html`, viewport: { width: 320, height: 170 } });
+  for (const [name, bytes] of Object.entries(files))
+    fs.writeFileSync(path.join(project, "built", name), bytes);
+  fs.writeFileSync(
+    path.join(project, "built/index.html"),
+    '<canvas></canvas><script type="module" src="entry.js"></script>',
+  );
+  const page = await openPage(t, {
+    url: `${origin}/built/index.html`,
+    viewport: { width: 320, height: 170 },
+  });
   await assertShows(page, [0x28, 0xc8, 0xff]);
 
   const flat = await bundle(project, 'import { createScene } from "lissom"; createScene();');
@@ -47,10 +56,17 @@ test("objects change singly and in bulk, are picked, and lie beneath sprites in 
       gl.readPixels(x, 149 - y, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
       return bytes.join();
     };
-    const square = world.addMesh({ positions: [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0], indices: [0, 1, 2, 0, 2, 3] });
+    const square = world.addMesh({
+      positions: [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0],
+      indices: [0, 1, 2, 0, 2, 3],
+    });
     const plain = world.addMaterial({ lit: false });
     const near = world.add(square, plain, { position: [0, 0, -5], colour: 0xff0000 });
-    const far = world.add(square, plain, { position: [0, 0, -9], scale: [4, 3, 1], colour: 0x00ff00 });
+    const far = world.add(square, plain, {
+      position: [0, 0, -9],
+      scale: [4, 3, 1],
+      colour: 0x00ff00,
+    });
     scene.add(scene.addImage(solid(4, 4, [0, 0, 255, 255])), { x: 90, y: 70 });
     seen.first = [pixel(100, 75), pixel(50, 75), pixel(91, 71), scene.stats.drawCalls];
     seen.picked = [world.pickGaze().distance, world.pick(50, 75).object === far, world.pick(1, 1)];
@@ -70,7 +86,9 @@ test("objects change singly and in bulk, are picked, and lie beneath sprites in 
     gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, storage);
     world.setFramebuffer(framebuffer);
     const projection = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, -0.2, 0];
-    world.setEyes([0, -3].map((x) => ({ view: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1], projection })));
+    world.setEyes(
+      [0, -3].map((x) => ({ view: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1], projection })),
+    );
     seen.stereo = [pixel(50, 75), pixel(150, 75), pixel(120, 75), world.stats.drawCallsPerEye];
     seen.isInFramebuffer = gl.getParameter(gl.FRAMEBUFFER_BINDING) === framebuffer;
 
@@ -98,26 +116,40 @@ test("objects change singly and in bulk, are picked, and lie beneath sprites in 
   assert.deepEqual(seen.faded, ["51,0,0,255", true]);
   assert.deepEqual(seen.stereo, ["51,0,0,255", "0,0,0,255", "51,0,0,255", 1]);
   assert(seen.isInFramebuffer);
-  const causes = [/removed/, /beyond its last vertex/, /finite/, /no setting called color/, /indices/, /near/, /already/];
+  const causes = [
+    /removed/,
+    /beyond its last vertex/,
+    /finite/,
+    /no setting called color/,
+    /indices/,
+    /near/,
+    /already/,
+  ];
   for (const [at, cause] of causes.entries()) assert.match(seen.errors[at], cause);
 });
 
 test("a scene that was made without the module says so", async (t) => {
   const message = await inPage(t, async ({ newScene }) => {
     const { World } = await import("lissom/3d");
-    return newScene().then((scene) => new World(scene)).catch((error) => error.message);
+    return newScene()
+      .then((scene) => new World(scene))
+      .catch((error) => error.message);
   });
   assert.match(message, /module3d/);
 });
 
 test("the demo's switches change what it draws", async (t) => {
   mounts.network = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "demos/network");
-  const page = await openPage(t, { url: `${origin}/network/index.html`, viewport: { width: 480, height: 270 } });
+  const page = await openPage(t, {
+    url: `${origin}/network/index.html`,
+    viewport: { width: 480, height: 270 },
+  });
   page.setDefaultTimeout(120_000);
   const triangles = async (change) => {
     await page.evaluate(async (change) => {
       const { elements } = document.forms[0];
-      for (const [name, value] of Object.entries(change)) elements[name][value === true ? "checked" : "value"] = value;
+      for (const [name, value] of Object.entries(change))
+        elements[name][value === true ? "checked" : "value"] = value;
       document.forms[0].dispatchEvent(new Event("change"));
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     }, change);

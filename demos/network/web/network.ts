@@ -42,7 +42,9 @@ export function show(world: World, { positions, scales, colours }: Pose): void {
 /** Fills a world that has no objects yet. */
 export function populate(world: World, { polyhedra, nodes, edges }: Layout): void {
   const ball = world.addHexagonSphere();
-  const meshes = polyhedra.map((kind) => world.addGoldberg(...kind).setStandIn(ball, { facesViewer: true }));
+  const meshes = polyhedra.map((kind) =>
+    world.addGoldberg(...kind).setStandIn(ball, { facesViewer: true }),
+  );
   const skin = world.addMaterial({ image: world.addHexagons(), lit: false, halo: {} });
   // In a queue of their own, links need no sorting.
   const beam = world.addMaterial({ surface: "additive", queue: 1 });
@@ -50,6 +52,10 @@ export function populate(world: World, { polyhedra, nodes, edges }: Layout): voi
   for (const { ends, bend } of edges) {
     const [from, to] = ends.map((end) => objects[end]) as [Object3d, Object3d];
     const [red, green, blue] = nodes[ends[0]]?.colour ?? [0, 0, 0];
-    world.addLink(from, to, beam, { bend, colour: (red << 16) | (green << 8) | blue, opacity: 2 / 3 });
+    world.addLink(from, to, beam, {
+      bend,
+      colour: (red << 16) | (green << 8) | blue,
+      opacity: 2 / 3,
+    });
   }
 }

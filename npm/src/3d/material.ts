@@ -42,7 +42,8 @@ export class Material extends Thing {
   set(changes?: MaterialSettings): this {
     const stage = stageOf(this.scene);
     const old = this.handle ? stage.material(this.handle) : [];
-    const [rgba = 0xffffffff, oldImage = 0, kind = 0, isLit = 1, oldQueue = 0, width, strength] = old;
+    const [rgba = 0xffffffff, oldImage = 0, kind = 0, isLit = 1, oldQueue = 0, width, strength] =
+      old;
     const { colour, opacity, image, surface, lit, halo, queue } = merged<MaterialSettings>(
       {
         colour: rgba >>> 8,

@@ -1,5 +1,5 @@
 import type { Scene } from "../scene.js";
-import type { Stage, Thing as Kind } from "../wasm/core3d.js";
+import type { Thing as Kind, Stage } from "../wasm/core3d.js";
 
 /** @internal */
 export function stageOf(scene: Scene): Stage {
@@ -9,7 +9,8 @@ export function stageOf(scene: Scene): Stage {
 /** @internal A colour and an opacity as 0xRRGGBBAA. */
 export function packColour(colour: number, opacity: number): number {
   if (colour !== (colour & 0xffffff)) throw new Error(`A colour must be 0xRRGGBB, not ${colour}.`);
-  if (!(opacity >= 0 && opacity <= 1)) throw new Error(`An opacity must be 0 to 1, not ${opacity}.`);
+  if (!(opacity >= 0 && opacity <= 1))
+    throw new Error(`An opacity must be 0 to 1, not ${opacity}.`);
   return colour * 256 + Math.round(opacity * 255);
 }
 

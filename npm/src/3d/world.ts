@@ -103,7 +103,8 @@ export class World {
   setEyes(eyes: readonly Eye[]): void {
     if (eyes.length > 2) throw new Error("A world is seen by one eye or by two.");
     eyes.forEach(({ view, projection }, eye) => {
-      if (view.length !== 16 || projection.length !== 16) throw new Error("A matrix has 16 numbers.");
+      if (view.length !== 16 || projection.length !== 16)
+        throw new Error("A matrix has 16 numbers.");
       this.matrices.set(view, 32 * eye);
       this.matrices.set(projection, 32 * eye + 16);
     });
@@ -125,7 +126,10 @@ export class World {
     // Any index that is no whole number is made one that is out of range.
     const whole = Uint32Array.from(indices, (index) => (index === index >>> 0 ? index : -1));
     const lists = [floats(positions), floats(normals), floats(uvs)] as const;
-    return new Mesh3d(this.scene, this.stage.add_geometry(...lists, Uint8Array.from(colours), whole));
+    return new Mesh3d(
+      this.scene,
+      this.stage.add_geometry(...lists, Uint8Array.from(colours), whole),
+    );
   }
 
   /** Adds the Goldberg polyhedron GP(m, n) of radius 1. (1, 1) is a football. */
