@@ -11,24 +11,9 @@ pub(super) type Block<'a> = &'a [&'a [f32]];
 /// Receives a sound block by block.
 pub(super) type Sink<'a> = &'a mut dyn FnMut(Block) -> Result<(), Fault>;
 
-/// The most channels that Vorbis and Opus assign to speakers.
-pub(super) const MAX_CHANNELS: usize = 8;
-
 /// Borrows owned channels as a block.
 pub(super) fn as_block(planes: &[Vec<f32>]) -> Vec<&[f32]> {
     planes.iter().map(Vec::as_slice).collect()
-}
-
-/// For each channel of a Vorbis or Opus stream, its index in a block.
-pub(super) fn ogg_channel_order(channels: usize) -> &'static [usize] {
-    match channels {
-        3 => &[0, 2, 1],
-        5 => &[0, 2, 1, 3, 4],
-        6 => &[0, 2, 1, 4, 5, 3],
-        7 => &[0, 2, 1, 5, 6, 4, 3],
-        8 => &[0, 2, 1, 6, 7, 4, 5, 3],
-        _ => &[0, 1, 2, 3][..channels],
-    }
 }
 
 /// Cuts off the samples that a codec or a filter adds before and after a sound.

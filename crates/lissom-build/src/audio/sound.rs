@@ -1,22 +1,15 @@
 //! A sound file whose headers have been read and checked, in any format.
 
-use std::ops::RangeInclusive;
-
+use lissom_format::sound::MAX_PADDING_SAMPLES;
 use serde::{Deserialize, Serialize};
 
-use super::block::{MAX_CHANNELS, Sink, Trim};
+use super::block::{Sink, Trim};
 use super::tags::Tags;
-use super::{AudioFormat, LoopPoints, loops, mp3, opus, sniff, vorbis, wav, without_panics};
+use super::{AudioFormat, LoopPoints, mp3, opus, sniff, vorbis, wav, without_panics};
 use crate::Fault;
-
-const SAMPLE_RATES_HZ: RangeInclusive<u32> = 1_000..=384_000;
 
 /// Silence compresses to almost nothing, so a small file could otherwise take days to encode.
 const MAX_HOURS: u64 = 4;
-
-/// No encoder pads a sound by more than this. A longer surplus means that the stated length is
-/// wrong, and that trusting it would cut the sound short.
-const MAX_PADDING_SAMPLES: u64 = 8192;
 
 /// What a game needs to know about a sound file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +78,7 @@ impl<'a> Sound<'a> {
             sample_rate_hz: self.sample_rate_hz,
             channels: self.channels as u8,
             length_samples: self.length_samples,
-            loop_points: loops::find(&self.tags, self.sample_rate_hz, self.length_samples),
+            loop_points: LoopPoints::find(&self.tags.0, self.sample_rate_hz, self.length_samples),
             marked: self.marked,
         }
     }
@@ -99,27 +92,4 @@ impl<'a> Sound<'a> {
             _ => Err(Fault::damaged("its length is not the one that it states")),
         }
     }
-}
-
-/// Checks a header's numbers before anything is sized by them.
-pub(super) fn check_shape(sample_rate_hz: u32, channels: usize) -> Result<(), Fault> {
-    if sample_rate_hz == 0 || channels == 0 {
-        Err(Fault::damaged("it states no sample rate or no channels"))
-    } else if !SAMPLE_RATES_HZ.contains(&sample_rate_hz) {
-        Err(Fault::Unsupported(format!("a sample rate of {sample_rate_hz} Hz")))
-    } else if channels > MAX_CHANNELS {
-        Err(Fault::Unsupported(format!("{channels} channels")))
-    } else {
-        Ok(())
-    }
-}
-
-/// The `N` bytes at `offset` in a header.
-pub(super) fn field<const N: usize>(header: &[u8], offset: usize) -> Result<[u8; N], Fault> {
-    let field = header.get(offset..).and_then(<[u8]>::first_chunk);
-    field.copied().ok_or_else(cut_short)
-}
-
-pub(super) fn cut_short() -> Fault {
-    Fault::damaged("it is cut short")
 }

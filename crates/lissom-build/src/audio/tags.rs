@@ -1,8 +1,8 @@
 //! A sound's text tags, under the names that Vorbis comments give them.
 
 use encoding_rs::WINDOWS_1252;
+use lissom_format::sound::ogg;
 
-use super::sound::{cut_short, field};
 use crate::Fault;
 
 /// The comment that marks an Ogg file as Lissom's work.
@@ -31,11 +31,10 @@ pub(super) struct Tags(pub Vec<(String, String)>);
 
 impl Tags {
     /// Parses the comment list that Vorbis and Opus share, from its vendor string on.
-    pub fn from_comments(mut list: &[u8]) -> Result<Self, Fault> {
-        let _vendor = take_counted(&mut list)?;
+    pub fn from_comments(list: &[u8]) -> Result<Self, Fault> {
         let mut tags = Self::default();
-        for _ in 0..take_count(&mut list)? {
-            let comment = decode_text(take_counted(&mut list)?);
+        for comment in ogg::comments(list)? {
+            let comment = decode_text(comment);
             let (name, value) = comment.split_once('=').unwrap_or((&comment, ""));
             tags.push(name, value);
         }
@@ -99,15 +98,4 @@ pub(super) fn decode_text(bytes: &[u8]) -> String {
         Ok(text) => text.to_owned(),
         Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
     }
-}
-
-fn take_count(list: &mut &[u8]) -> Result<usize, Fault> {
-    let count = u32::from_le_bytes(field(list, 0)?);
-    *list = &list[4..];
-    Ok(count as usize)
-}
-
-fn take_counted<'a>(list: &mut &'a [u8]) -> Result<&'a [u8], Fault> {
-    let length = take_count(list)?;
-    list.split_off(..length).ok_or_else(cut_short)
 }

@@ -2,11 +2,11 @@
 
 use std::num::NonZero;
 
+use lissom_format::sound::mp3::MARK;
 use mp3lame_encoder::{
     BuildError, Builder, DualPcm, FlushGap, Mode, Quality, VbrMode, ffi, max_required_buffer_size,
 };
 
-use super::info_frame::MARK;
 use crate::Fault;
 use crate::audio::block::Block;
 use crate::audio::encoder::{Encoder, Recipe, refused};

@@ -1,12 +1,14 @@
 //! Writes an Ogg Opus file at a variable bitrate.
 
+use lissom_format::sound::ogg::channel_order;
+use lissom_format::sound::opus::COMMENTS_SIGNATURE;
 use ogg::{PacketWriteEndInfo as After, PacketWriter};
 
-use super::{COMMENTS_SIGNATURE, libopus};
+use super::libopus;
 use crate::Fault;
-use crate::audio::block::{Block, ogg_channel_order};
+use crate::audio::OGG_SERIAL;
+use crate::audio::block::Block;
 use crate::audio::encoder::{Encoder, Recipe, refused};
-use crate::audio::ogg_file::SERIAL;
 
 /// 20 ms, the frame that Opus codes music best in.
 const FRAME_SAMPLES: usize = 960;
@@ -33,7 +35,7 @@ impl OpusEncoder {
             [COMMENTS_SIGNATURE, &recipe.tags.with_mark().to_comments("libopus")].concat();
         let mut writer = PacketWriter::new(Vec::new());
         for header in [head.to_packet(), comments] {
-            writer.write_packet(header, SERIAL, After::EndPage, 0).map_err(refused)?;
+            writer.write_packet(header, OGG_SERIAL, After::EndPage, 0).map_err(refused)?;
         }
         Ok(Self {
             codec,
@@ -57,13 +59,13 @@ impl OpusEncoder {
         } else {
             After::NormalPacket
         };
-        self.writer.write_packet(packet, SERIAL, after, self.granule).map_err(refused)
+        self.writer.write_packet(packet, OGG_SERIAL, after, self.granule).map_err(refused)
     }
 }
 
 impl Encoder for OpusEncoder {
     fn write(&mut self, block: Block) -> Result<(), Fault> {
-        let order = ogg_channel_order(block.len());
+        let order = channel_order(block.len());
         (0..block[0].len()).try_for_each(|sample| {
             self.waiting.extend(order.iter().map(|&plane| block[plane][sample]));
             if self.waiting.len() == self.frame_values { self.encode_frame() } else { Ok(()) }

@@ -1,19 +1,15 @@
-//! Safe handles on libopus's C-shaped encoder and decoder. Samples are interleaved.
+//! A safe handle on libopus's C-shaped encoder. Samples are interleaved.
 
 #![allow(unsafe_code)]
 
+use lissom_format::sound::opus::{Head, SAMPLE_RATE_HZ, family_for};
 use unsafe_libopus as unsafe_opus;
 
-use super::SAMPLE_RATE_HZ;
-use super::head::{Head, family_for};
 use crate::Fault;
 use crate::audio::encoder::refused;
 
 /// The encoder's default is 9; 10 is what `opusenc` and FFmpeg use.
 const COMPLEXITY: i32 = 10;
-
-/// 120 ms, the longest that a packet can be.
-const MAX_PACKET_SAMPLES: usize = 5760;
 
 /// More than a 20 ms frame can take for one channel.
 const MAX_PACKET_BYTES_PER_CHANNEL: usize = 1280;
@@ -91,55 +87,6 @@ impl Drop for Encoder {
     fn drop(&mut self) {
         // SAFETY: the state is valid, and nothing uses it after this.
         unsafe { unsafe_opus::opus_multistream_encoder_destroy(self.state) }
-    }
-}
-
-pub(super) struct Decoder {
-    /// Never null, and owned by this handle.
-    state: *mut unsafe_opus::OpusMSDecoder,
-    channels: usize,
-    samples: Vec<f32>,
-}
-
-impl Decoder {
-    pub fn new(head: &Head) -> Result<Self, Fault> {
-        let (channels, mut status) = (head.mapping.len(), 0);
-        // SAFETY: `mapping` has a byte for each channel; libopus checks the numbers themselves.
-        let state = unsafe {
-            unsafe_opus::opus_multistream_decoder_create(
-                SAMPLE_RATE_HZ as i32,
-                channels as i32,
-                head.streams.into(),
-                head.stereo_streams.into(),
-                head.mapping.as_ptr(),
-                &raw mut status,
-            )
-        };
-        checked(status).map_err(Fault::damaged)?;
-        Ok(Self { state, channels, samples: vec![0.0; MAX_PACKET_SAMPLES * channels] })
-    }
-
-    pub fn decode(&mut self, packet: &[u8]) -> Result<&[f32], Fault> {
-        // SAFETY: the state is valid, the packet is no shorter than stated, and `samples` has room
-        // for `MAX_PACKET_SAMPLES` in each channel.
-        let status = unsafe {
-            unsafe_opus::opus_multistream_decode_float(
-                self.state,
-                packet.as_ptr(),
-                packet.len().try_into().map_err(Fault::damaged)?,
-                self.samples.as_mut_ptr(),
-                MAX_PACKET_SAMPLES as i32,
-                0,
-            )
-        };
-        Ok(&self.samples[..checked(status).map_err(Fault::damaged)? * self.channels])
-    }
-}
-
-impl Drop for Decoder {
-    fn drop(&mut self) {
-        // SAFETY: the state is valid, and nothing uses it after this.
-        unsafe { unsafe_opus::opus_multistream_decoder_destroy(self.state) }
     }
 }
 

@@ -1,16 +1,15 @@
 //! Opens an Ogg Opus file.
 
-use super::head::Head;
-use super::libopus::Decoder;
-use super::{COMMENTS_SIGNATURE, SAMPLE_RATE_HZ, SIGNATURE};
+use lissom_format::sound::ogg::{OggFile, channel_order};
+use lissom_format::sound::opus::{
+    COMMENTS_SIGNATURE, Decoder, HEADERS, Head, SAMPLE_RATE_HZ, SIGNATURE, samples_in,
+};
+
 use crate::Fault;
 use crate::audio::AudioFormat;
-use crate::audio::block::{Sink, as_block, ogg_channel_order};
-use crate::audio::ogg_file::OggFile;
+use crate::audio::block::{Sink, as_block};
 use crate::audio::sound::Sound;
 use crate::audio::tags::Tags;
-
-const HEADERS: usize = 2;
 
 pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
     let file = OggFile::open(bytes)?;
@@ -19,9 +18,7 @@ pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
     let mut tags = Tags::from_comments(&comments[COMMENTS_SIGNATURE.len()..])?;
 
     let channels = head.mapping.len();
-    let mut decoder = Decoder::new(&head)?;
-    let first_position = file
-        .first_position(HEADERS, |packet| Ok((decoder.decode(packet)?.len() / channels) as u64))?;
+    let first_position = file.first_position(HEADERS, samples_in)?;
     let lead_in_samples = u64::from(head.lead_in_samples);
     let first_heard = first_position.max(0) as u64 + lead_in_samples;
     Ok(Sound {
@@ -40,14 +37,13 @@ pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
 
 fn decode_all(file: OggFile, head: &Head, sink: Sink) -> Result<(), Fault> {
     let channels = head.mapping.len();
-    let gain = 10_f32.powf(f32::from(head.gain) / 256.0 / 20.0);
     let mut decoder = Decoder::new(head)?;
     let mut planes = vec![Vec::new(); channels];
     for packet in file.sound_packets(HEADERS) {
         let samples = decoder.decode(&packet?.data)?;
-        for (channel, &plane) in ogg_channel_order(channels).iter().enumerate() {
+        for (channel, &plane) in channel_order(channels).iter().enumerate() {
             planes[plane].clear();
-            planes[plane].extend(samples.chunks_exact(channels).map(|all| all[channel] * gain));
+            planes[plane].extend(samples.chunks_exact(channels).map(|all| all[channel]));
         }
         sink(&as_block(&planes))?;
     }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod convert;
 mod files;
+mod playback;
 mod shrink;
 mod signal;
 mod wav;

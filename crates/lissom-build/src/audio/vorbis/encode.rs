@@ -2,13 +2,14 @@
 
 use std::num::NonZero;
 
+use lissom_format::sound::ogg::channel_order;
 use vorbis_rs::{VorbisBitrateManagementStrategy as Strategy, VorbisEncoderBuilder};
 
 use crate::Fault;
 use crate::audio::KBPS_PER_CHANNEL_RANGE;
-use crate::audio::block::{Block, ogg_channel_order};
+use crate::audio::OGG_SERIAL;
+use crate::audio::block::Block;
 use crate::audio::encoder::{Encoder, Recipe, refused};
-use crate::audio::ogg_file::SERIAL;
 
 /// FFmpeg, which many players build on, gets a sound's length wrong when it is all on one page.
 const MIN_PAGES: usize = 4;
@@ -23,13 +24,13 @@ impl VorbisEncoder {
         let rate = NonZero::try_from(recipe.sample_rate_hz).map_err(refused)?;
         let channels = NonZero::try_from(recipe.channels as u8).map_err(refused)?;
         let mut builder =
-            VorbisEncoderBuilder::new_with_serial(rate, channels, Vec::new(), SERIAL as i32);
+            VorbisEncoderBuilder::new_with_serial(rate, channels, Vec::new(), OGG_SERIAL as i32);
         builder.comment_tags(recipe.tags.with_mark().0).map_err(refused)?;
         let page_bytes = (recipe.expected_coded_bytes() / MIN_PAGES).min(MAX_PAGE_BYTES);
         builder.minimum_page_data_size(Some(page_bytes as u16));
         strategies(recipe.total_kbps() / recipe.channels as u32, recipe.channels as u32)
             .find_map(|strategy| {
-                let builder = builder.sink(Vec::new()).stream_serial(SERIAL as i32);
+                let builder = builder.sink(Vec::new()).stream_serial(OGG_SERIAL as i32);
                 builder.bitrate_management_strategy(strategy).build().ok()
             })
             .map(Self)
@@ -55,7 +56,7 @@ fn strategies(kbps_per_channel: u32, channels: u32) -> impl Iterator<Item = Stra
 
 impl Encoder for VorbisEncoder {
     fn write(&mut self, block: Block) -> Result<(), Fault> {
-        let planes: Vec<_> = ogg_channel_order(block.len()).iter().map(|&i| block[i]).collect();
+        let planes: Vec<_> = channel_order(block.len()).iter().map(|&i| block[i]).collect();
         self.0.encode_audio_block(planes).map_err(refused)
     }
 

@@ -5,6 +5,3 @@ mod read;
 
 pub(super) use encode::VorbisEncoder;
 pub(super) use read::read;
-
-/// How the first header starts.
-pub(super) const SIGNATURE: &[u8] = b"\x01vorbis";

@@ -1,29 +1,20 @@
 //! Opens an Ogg Vorbis file.
 
+use lissom_format::sound::Flaw;
+use lissom_format::sound::ogg::OggFile;
+use lissom_format::sound::vorbis::{COMMENTS_SIGNATURE, HEADERS, Headers};
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 
-use super::SIGNATURE;
 use crate::Fault;
 use crate::audio::AudioFormat;
-use crate::audio::ogg_file::OggFile;
 use crate::audio::packet_decoder::PacketDecoder;
-use crate::audio::sound::{Sound, check_shape, field};
+use crate::audio::sound::Sound;
 use crate::audio::tags::Tags;
-
-const HEADERS: usize = 3;
-const COMMENTS_SIGNATURE: &[u8] = b"\x03vorbis";
-const SETUP_SIGNATURE: &[u8] = b"\x05vorbis";
 
 pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
     let file = OggFile::open(bytes)?;
-    let identity = file.header(0, SIGNATURE)?;
-    let comments = file.header(1, COMMENTS_SIGNATURE)?;
-    let setup = file.header(2, SETUP_SIGNATURE)?;
-
-    let channels = usize::from(u8::from_le_bytes(field(&identity, 11)?));
-    let sample_rate_hz = u32::from_le_bytes(field(&identity, 12)?);
-    check_shape(sample_rate_hz, channels)?;
+    let Headers { sample_rate_hz, channels, identity, comments, setup } = Headers::read(file)?;
     let mut tags = Tags::from_comments(&comments[COMMENTS_SIGNATURE.len()..])?;
     let coded_bytes = file.pages.len() - identity.len() - comments.len() - setup.len();
 
@@ -50,12 +41,14 @@ pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
 /// Only a decoder that has read the set-up header can tell how long a packet is.
 fn first_position(file: OggFile, codec: &AudioCodecParameters) -> Result<i64, Fault> {
     let mut decoder = PacketDecoder::new(codec)?;
-    file.first_position(HEADERS, |packet| {
+    Ok(file.first_position(HEADERS, |packet| {
         let mut samples = 0;
-        decoder.decode(packet, &mut |block| {
-            samples = block[0].len() as u64;
-            Ok(())
-        })?;
+        decoder
+            .decode(packet, &mut |block| {
+                samples = block[0].len() as u64;
+                Ok(())
+            })
+            .or(Err(Flaw::Damaged("a Vorbis packet is garbled")))?;
         Ok(samples)
-    })
+    })?)
 }

@@ -15,6 +15,7 @@ pub(super) fn is_wav(bytes: &[u8]) -> bool {
 }
 
 /// A file whose samples are all there.
+#[derive(Clone, Copy)]
 pub struct WavFile<'a> {
     /// Every chunk.
     pub chunks: Chunks<'a>,
