@@ -148,7 +148,7 @@ pub struct Far {
 pub fn link(slots: usize) -> (Near, Far) {
     let (to_far, from_near) = RingBuffer::new(QUEUE);
     // It is emptied before each command is sent, and a command owns at most one thing.
-    let (to_near, from_far) = RingBuffer::new(QUEUE + slots + 1);
+    let (to_near, from_far) = RingBuffer::new(QUEUE + 2 * slots + 1);
     let board = Board((0..slots).map(|_| AtomicU64::new(0)).collect());
     let near =
         Near { commands: to_far, backlog: VecDeque::new(), spent: from_far, board: board.clone() };

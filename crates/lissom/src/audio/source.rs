@@ -76,7 +76,7 @@ impl Window {
     pub fn new(route: &Route) -> (Box<Self>, Vec<Producer<f32>>) {
         let Shape { rate_hz, channels, .. } = route.shape;
         let second = rate_hz as usize;
-        let (inlets, pipes) = (0..channels).map(|_| RingBuffer::new(second * 3 / 2)).unzip();
+        let (inlets, pipes) = (0..channels).map(|_| RingBuffer::new(second * 2)).unzip();
         let planes =
             [true, channels == 2].map(|used| vec![0.0; usize::from(used) * WINDOW_S * second]);
         (Box::new(Self { pipes, planes, filled: route.start }), inlets)

@@ -182,8 +182,8 @@ pub fn append(
     if !samples.iter().fold(true, |sane, sample| sane & (sample.abs() <= MAX_LEVEL)) {
         return Err(Flaw::Damaged("it has samples far beyond full scale"));
     }
-    // Arithmetic on the tiniest numbers is slow on some processors, and this rounds them to 0.
-    let flush = |sample: f32| sample + 1e-9 - 1e-9;
+    // Arithmetic on the tiniest numbers is slow on some processors.
+    let flush = |sample: f32| if sample.abs() < 1e-12 { 0.0 } else { sample };
     for (side, plane) in clip.iter_mut().enumerate().take(channels) {
         let frames = samples.chunks_exact(channels);
         if channels <= 2 {

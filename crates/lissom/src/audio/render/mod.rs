@@ -10,7 +10,7 @@ use std::sync::Arc;
 use self::limiter::Limiter;
 use self::strip::{Effect, Glides};
 use self::voice::{Tools, Voice};
-use super::link::{Command, Far, Knobs, Start, Status, Strip};
+use super::link::{Command, Far, Knob, Knobs, Start, Status, Strip};
 use super::source::{Clip, Samples, Source};
 use super::{Frame, MAX_BUSES, MAX_SOUNDS, Settings};
 
@@ -29,6 +29,7 @@ pub struct Renderer {
     clips: Vec<Option<Arc<Clip>>>,
     /// Each comes after its parent.
     buses: Vec<Bus>,
+    /// The mixer's slots, and then as many for voices that were pushed out of those.
     slots: Vec<Option<Voice>>,
     tools: Tools,
     limiter: Limiter,
@@ -50,7 +51,7 @@ impl Renderer {
             far,
             clips: vec![None; MAX_SOUNDS],
             buses: Vec::with_capacity(MAX_BUSES),
-            slots: (0..settings.slots()).map(|_| None).collect(),
+            slots: (0..settings.slots() * 2).map(|_| None).collect(),
             tools: Tools::new(settings),
             limiter: Limiter::new(settings.sample_rate_hz),
             ready: [[0.0; 2]; BLOCK],
@@ -88,11 +89,13 @@ impl Renderer {
             let bus = &mut self.buses[index];
             bus.effect = bus.glides.advance(above);
         }
-        let mut block = [[0.0; BLOCK]; 2];
+        let (mut block, own_slots) = ([[0.0; BLOCK]; 2], self.slots.len() / 2);
         for slot in 0..self.slots.len() {
             let Some(voice) = &mut self.slots[slot] else { continue };
             let goes_on = voice.add_to(&mut block, self.buses[voice.bus].effect, &mut self.tools);
-            self.far.board.set(slot, Status::new(voice.serial, !goes_on, voice.place()));
+            if slot < own_slots {
+                self.far.board.set(slot, Status::new(voice.serial, !goes_on, voice.place()));
+            }
             if !goes_on {
                 self.vacate(slot);
             }
@@ -141,6 +144,12 @@ impl Renderer {
     }
 
     fn start(&mut self, start: Start, samples: Samples) {
+        // The mixer cannot know whether the voice that it replaces has only just begun.
+        if let Some(old) = self.slots[start.slot].as_mut().filter(|old| old.has_begun()) {
+            old.glides.turn(Knob::Alive, 0.0, self.tools.glide_frames(0, true));
+            let aside = start.slot + self.slots.len() / 2;
+            self.slots.swap(start.slot, aside);
+        }
         self.vacate(start.slot);
         self.slots[start.slot] = Some(Voice::new(&start, Source { route: start.route, samples }));
     }

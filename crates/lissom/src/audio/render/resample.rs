@@ -8,11 +8,11 @@ use crate::audio::lanes::{Lanes, fours, sum};
 
 /// For each kernel: the largest step that it serves, how far it narrows the band, and its taps.
 const KERNELS: [(f64, f64, usize); 6] = [
-    (1.12, 1.0, 16),
+    (1.12, 1.0, 12),
     (1.5, 1.4, 16),
-    (2.2, 2.0, 24),
-    (3.1, 2.9, 32),
-    (4.4, 4.0, 40),
+    (2.2, 2.0, 20),
+    (3.1, 2.9, 24),
+    (4.4, 4.0, 32),
     (f64::MAX, 8.0, 64),
 ];
 /// The frames that the widest kernel spans.
@@ -82,7 +82,7 @@ impl Kernel {
                 }
             };
         }
-        unrolled!(4 6 8 10 16)
+        unrolled!(3 4 5 6 8 16)
     }
 
     fn convolve<const FOURS: usize, const CHANNELS: usize>(

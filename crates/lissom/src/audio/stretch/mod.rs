@@ -40,7 +40,9 @@ impl Stretcher {
 
     /// The first and last frames of the source that may be read soon, at a speed.
     pub fn span(&self, speed: f32) -> [i64; 2] {
-        self.planner.span(self.cursor, self.ideal as i64, speed)
+        let [oldest, newest] = self.planner.span(self.cursor, self.ideal as i64, speed);
+        // A crossfade still reads from where the jump began.
+        [oldest.min(self.cursor - self.run.jump), newest]
     }
 
     /// Writes `places` of each channel, and may spoil up to three samples more.

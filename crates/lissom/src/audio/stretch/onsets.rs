@@ -12,7 +12,7 @@ const REMEMBERED_BLOCKS: usize = 12;
 /// An attack may take this many blocks before the one that shows it.
 const ATTACK_BLOCKS: usize = 1;
 const BLOCKS_BETWEEN_ONSETS: i64 = 4;
-const RISE: f32 = 2.5;
+const RISE: f32 = 3.0;
 /// A mean square of −70 dB.
 const SILENCE: f32 = 1e-7;
 

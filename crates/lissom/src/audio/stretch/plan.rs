@@ -7,14 +7,17 @@ use super::onsets::Onsets;
 use super::search::{Scratch, Search};
 use crate::audio::source::{Route, Source};
 
-/// From one jump to the next. Longer blurs the rhythm, and shorter roughens chords.
-const HOP_S: f32 = 0.028;
-const FADE_S: f32 = 0.012;
+/// The time between jumps is set so that each is about this long, as far as the next two allow.
+/// Fewer jumps blur the rhythm, and more roughen chords.
+const JUMP_S: f32 = 0.024;
+const SHORTEST_HOP_S: f32 = 0.018;
+const LONGEST_HOP_S: f32 = 0.06;
+const FADE_S: f32 = 0.018;
 const SHORTEST_FADE_S: f32 = 0.0015;
 /// How far a jump may land from its aim. Both ways together hold a period of 40 Hz.
 const REACH_S: f32 = 0.0125;
 /// What follows an onset for this long is never repeated.
-const GUARD_S: f32 = 0.045;
+const GUARD_S: f32 = 0.035;
 /// Even in a hurry, this much is played from an onset's place.
 const SHORTEST_HIT_S: f32 = 0.008;
 /// Onsets that are closer than this are played as one.
@@ -24,9 +27,9 @@ const LATEST_S: f32 = 0.08;
 /// No jump goes further back.
 const HISTORY_S: f32 = 0.1;
 
-/// What missing the aim by the whole reach costs, against a likeness of 1.
-const DRIFT_COST: f32 = 0.15;
-const MISTIMING_COST: f32 = 1.2;
+/// What missing the aim by the whole reach costs, where a perfect match is worth 3.
+const DRIFT_COST: f32 = 2.5;
+const MISTIMING_COST: f32 = 3.0;
 /// A jump back into a sound that is dying away is turned down, if the level differs by more.
 const NOTICEABLE_GAIN: f32 = 0.85;
 
@@ -46,6 +49,10 @@ impl Run {
     pub fn straight(frames: i64) -> Self {
         Self { jump: 0, frames: frames as usize, fade: 0, likeness: 1.0, gain: 1.0 }
     }
+}
+
+fn hop_s(tempo: f32) -> f32 {
+    (JUMP_S / (tempo - 1.0).abs()).clamp(SHORTEST_HOP_S, LONGEST_HOP_S)
 }
 
 pub struct Planner {
@@ -69,7 +76,7 @@ impl Planner {
     }
 
     fn horizon(&self, cursor: i64, ideal: i64, tempo: f32) -> i64 {
-        let run_s = HOP_S + 2.0 * FADE_S;
+        let run_s = hop_s(tempo) + 2.0 * FADE_S;
         cursor.max(ideal + self.frames(run_s * tempo)) + self.frames(run_s + 2.0 * REACH_S)
     }
 
@@ -81,7 +88,7 @@ impl Planner {
         tempo: f32,
         scratch: &mut Scratch,
     ) -> Run {
-        let (hop, end, now) = (self.frames(HOP_S), source.route.end(), ideal as i64);
+        let (hop, end, now) = (self.frames(hop_s(tempo)), source.route.end(), ideal as i64);
         if cursor >= end {
             return Run::straight(hop);
         }
@@ -105,7 +112,10 @@ impl Planner {
         let held = if tempo < 1.0 {
             guarded
         } else {
-            (cursor + due - fade * 3 / 2).clamp(last + self.frames(SHORTEST_HIT_S), last + hop)
+            // Leaving a hit halfway to the next hurries its decay too, so that the two stay distinct.
+            let shortest = self.frames(SHORTEST_HIT_S);
+            (cursor + due - fade * 3 / 2)
+                .clamp(last + shortest, last + (budget / 2).clamp(shortest, hop))
         };
         if let frames @ 1.. = held.min(barrier - fade) - cursor {
             return Run::straight(frames);

@@ -9,9 +9,10 @@ use crate::audio::source::Source;
 
 const COARSE_RATE_HZ: u32 = 5_500;
 /// Holds a window and a crossfade at the highest sample rate.
-const LONGEST_READ: usize = 16_384;
+const LONGEST_READ: usize = 20_480;
 /// The same at the coarse rate, which is at most half as much again as it aims to be.
 const LONGEST_COARSE: usize = 512;
+const EDGE_COST: f32 = 20.0;
 /// Keeps silence from being divided by.
 const TINY: f32 = 1e-15;
 
@@ -83,7 +84,11 @@ impl Search {
         let mut best = (0, f32::NEG_INFINITY);
         for lag in 0..=last_lag {
             let (here, miss) = (likeness[lag], (lag * stride) as f32 - aim);
-            let score = here - self.miss_cost * miss * miss;
+            // A true period is worth going far for, and the window's edge is only a last resort.
+            let edge_cost = if lag == 0 || lag == last_lag { EDGE_COST } else { 0.0 };
+            let square = here * here.abs();
+            let worth = here + 2.0 * square * (square * square) * (square * square);
+            let score = worth - edge_cost - self.miss_cost * miss * miss;
             if score > best.1
                 && here >= likeness[lag.saturating_sub(1)]
                 && here >= likeness[(lag + 1).min(last_lag)]
