@@ -38,12 +38,21 @@ pub fn chromium() -> Result<()> {
 /// Mesa's llvmpipe and a virtual display, on systems that can be asked whether they have them.
 pub fn software_gl() -> Result<()> {
     const PACKAGES: &str = "libegl1 libegl-mesa0 libgl1-mesa-dri libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 xauth xvfb";
+    libraries(PACKAGES)
+}
+
+/// What cpal builds against.
+pub fn alsa() -> Result<()> {
+    libraries("libasound2-dev pkgconf")
+}
+
+fn libraries(packages: &str) -> Result<()> {
     let is_missing = |package: &&str| {
         let status =
             command("dpkg-query --show --showformat ${db:Status-Status}").arg(package).output();
         status.is_ok_and(|output| !output.stdout.starts_with(b"installed"))
     };
-    install(&PACKAGES.split(' ').filter(is_missing).collect::<Vec<_>>())
+    install(&packages.split(' ').filter(is_missing).collect::<Vec<_>>())
 }
 
 pub fn rust_components() -> Result<()> {

@@ -9,6 +9,7 @@ pub fn all() -> Result<()> {
     setup::rust_components()?;
     setup::cargo_deny()?;
     setup::node_modules()?;
+    setup::alsa()?;
     setup::chromium()?;
     setup::seaweedfs()?;
     setup::software_gl()?;
@@ -26,6 +27,7 @@ pub fn all() -> Result<()> {
     run(&mut cargo("build --locked --workspace --all-features --bin network --bin town-window"))?;
     network::build_site(std::process::Command::new(target().join("debug/network")))?;
     window()?;
+    speakers()?;
     browser()
 }
 
@@ -39,6 +41,17 @@ fn window() -> Result<()> {
     run(command("xvfb-run --auto-servernum").arg(target().join("debug/network")).arg("3"))?;
     let (town, assets) = (target().join("debug/town-window"), town::site().join("assets"));
     run(command("xvfb-run --auto-servernum").arg(town).arg(assets).arg("3"))
+}
+
+/// Has another example play a sound to its end on ALSA's null device.
+fn speakers() -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    run(command("timeout 60")
+        .arg(target().join("debug/examples/speakers"))
+        .args(["tests/audio/sounds/tone.opus", "2"])
+        .env("ALSA_CONFIG_PATH", crate::shell::root().join("tests/audio/no-speakers.conf")))
 }
 
 /// The tests in Chromium, some of which use the command that `cargo test` has built.

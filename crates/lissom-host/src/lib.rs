@@ -8,6 +8,7 @@
 //! | `probe` | `probe::facts`: what device this is, for `lissom::tier` to grade |
 //! | `headless` | `headless::Headless`: drawing with no window, for tests and tools |
 //! | `disk` | `disk::Folder`, which loads a build's textures, and `disk::read_image` |
+//! | `speakers` | `speakers::Speakers`, which plays a mixer through cpal |
 //! | `stream` | `stream::Stream`, which fetches a split build from its CDN, and `stream::StreamedAssets` |
 
 #[cfg(feature = "disk")]
@@ -22,6 +23,8 @@ pub mod headless;
 mod pace;
 #[cfg(feature = "probe")]
 pub mod probe;
+#[cfg(feature = "speakers")]
+pub mod speakers;
 #[cfg(feature = "stream")]
 pub mod stream;
 #[cfg(feature = "window")]
@@ -34,6 +37,9 @@ pub enum Error {
     /// The driver gave no context, or refused something in it.
     #[error("The GPU could not be set up: {0}")]
     Gpu(String),
+    /// The output device is missing, or refused something.
+    #[error("Sound cannot be played: {0}")]
+    Speakers(String),
     /// A file is missing, damaged or unfit for the device.
     #[error("{path} could not be loaded: {reason}")]
     File {
@@ -66,3 +72,7 @@ struct Manual;
 #[doc = include_str!("../../../docs/reddot.md")]
 #[doc = include_str!("../../../docs/tiers.md")]
 struct SystemsManual;
+
+#[cfg(all(doctest, feature = "speakers"))]
+#[doc = include_str!("../../../docs/mixer.md")]
+struct MixerManual;
