@@ -29,7 +29,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("shrink", &[Encoders, Command, PNGQUANT]),
     ("skeletons", &[Command, Package, Chromium]),
     ("stream", &[Loader, Command, Package, Chromium]),
-    ("systems", &[Package]),
+    ("systems", &[Package, Debian("soundstretch", "soundstretch")]),
     ("targets", &[Encoders, Command, PNGQUANT]),
     ("town", &[Town, Chromium]),
 ];

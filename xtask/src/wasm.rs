@@ -1,4 +1,5 @@
 //! Builds the npm package's modules as WebAssembly 1.0, which is all that mini-game hosts run.
+//! One whose name ends in `-simd` is for browsers, which run more.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,13 +10,30 @@ use crate::shell::{cargo, command, is_installed, root, run, target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The features of `lissom-web`. Each is a module.
-const MODULES: &[&str] =
-    &["astc", "audio", "core", "core3d", "path", "reddot", "skeleton", "stream", "tier"];
+const MODULES: &[&str] = &[
+    "astc",
+    "audio",
+    "audio-simd",
+    "core",
+    "core3d",
+    "path",
+    "reddot",
+    "skeleton",
+    "stream",
+    "tier",
+];
 /// The first Binaryen that has all of [`LOWERING`].
 const OLDEST_BINARYEN: u32 = 121;
 /// Rust's standard library comes compiled with later instructions, which these passes replace.
 const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext \
     --llvm-memory-copy-fill-lowering --signext-lowering";
+
+const SHRINKING: &str = "-Oz --converge --zero-filled-memory --strip-debug --strip-producers";
+/// What every browser that has SIMD has.
+const WITH_SIMD: &str =
+    "--enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int";
+/// The mixer's loops are much slower when they are compiled for size.
+const FOR_SPEED: &str = "--config profile.wasm.package.lissom.opt-level=3";
 
 /// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
 pub fn build(out: &Path, only: &[String]) -> Result<()> {
@@ -25,7 +43,9 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
             continue;
         }
-        let selection = format!("--package lissom-web --no-default-features --features {module}");
+        let speed = if module.starts_with("audio") { FOR_SPEED } else { "" };
+        let selection =
+            format!("--package lissom-web --no-default-features --features {module} {speed}");
         bind(&selection, "lissom_web", out, module)?;
 
         let rewrite = |passes: &str| {
@@ -33,9 +53,13 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
             command.arg("--mvp-features").args(passes.split_whitespace());
             run(command.arg(&file).arg("--output").arg(&file))
         };
+        if has_simd(module) {
+            rewrite(&format!("{WITH_SIMD} {SHRINKING}"))?;
+            continue;
+        }
         rewrite(&format!("{LOWERING} --strip-target-features"))?;
         // Reading it again with no feature enabled proves that it is 1.0.
-        rewrite("-Oz --converge --zero-filled-memory --strip-debug --strip-producers")?;
+        rewrite(SHRINKING)?;
     }
     Ok(())
 }
@@ -48,18 +72,24 @@ pub fn bind(selection: &str, library: &str, out: &Path, name: &str) -> Result<()
         .arg("--target-dir")
         .arg(&built)
         .env("RUSTC", rustc()?)
-        .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f")))?;
+        .env("CARGO_ENCODED_RUSTFLAGS", flags(has_simd(name)).join("\x1f")))?;
     let compiled = built.join(TARGET).join(format!("wasm/{library}.wasm"));
     run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(name))
 }
 
-fn flags() -> Vec<String> {
+fn has_simd(module: &str) -> bool {
+    module.ends_with("-simd")
+}
+
+fn flags(has_simd: bool) -> Vec<String> {
     // Panic messages hold the paths of source files, which should not be the builder's own.
     let home = std::env::home_dir().unwrap_or_default().join(".cargo");
     let sources = std::env::var_os("CARGO_HOME").map_or(home, PathBuf::from).join("registry/src");
     let registries = sources.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let hide = |folder: PathBuf| format!("--remap-path-prefix={}=", folder.display());
-    registries.chain([root().to_owned()]).map(hide).chain(["-Ctarget-cpu=mvp".into()]).collect()
+    let simd = has_simd.then_some("-Ctarget-feature=+simd128,+bulk-memory,+nontrapping-fptoint");
+    let cpu = ["-Ctarget-cpu=mvp"].into_iter().chain(simd).map(String::from);
+    registries.chain([root().to_owned()]).map(hide).chain(cpu).collect()
 }
 
 /// A compiler that has the target: the usual one if it can be given it, else conda-forge's.

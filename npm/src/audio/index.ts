@@ -13,7 +13,7 @@ export type { LiveMixer, Mixer, OfflineMixer };
 export interface MixerOptions {
   /** How many sounds play at once, from 1 to 256. By default, 32. */
   maxVoices?: number;
-  /** For an `audio.wasm` that has been moved, or that is in a mini-game's package. */
+  /** For an `audio.wasm` or `audio-simd.wasm` that has been moved, or that is in a mini-game's package. */
   wasm?: WasmSource;
 }
 
@@ -38,8 +38,17 @@ export interface AudioOptions extends MixerOptions {
 
 const GESTURES = ["pointerdown", "pointerup", "touchend", "keydown"];
 const load = /* @__PURE__ */ loadOnce(imports, connect);
-const defaultWasm = () => new URL("../wasm/audio.wasm", import.meta.url);
 const fetchBytes = async (url: string) => new Uint8Array(await (await download(url)).arrayBuffer());
+
+/** A module whose one function type returns a vector. */
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
+
+/** The two are one program, so one glue serves both. */
+function defaultWasm(): URL {
+  return WebAssembly.validate(Uint8Array.from(SIMD_PROBE))
+    ? new URL("../wasm/audio-simd.wasm", import.meta.url)
+    : new URL("../wasm/audio.wasm", import.meta.url);
+}
 
 /** Calls back whenever sound may be allowed again. Returns a way to stop. */
 function watchChances(api: MinigameAudioApi | undefined, wake: () => void): () => void {

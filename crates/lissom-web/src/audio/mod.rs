@@ -131,9 +131,7 @@ impl Desk {
         max_copies: f64,
     ) -> Result<u32> {
         let (bus, pitch) = (BusId(-bus as u32), follows.map(pitch));
-        // A cast does not saturate once it has been lowered to WebAssembly 1.0.
-        let (priority, max_copies) =
-            (priority.clamp(-1e9, 1e9) as i32, max_copies.clamp(0.0, 1e9) as usize);
+        let (priority, max_copies) = (priority as i32, max_copies as usize);
         let play = Play {
             bus,
             volume,
