@@ -29,7 +29,8 @@ test("every format loops in tune and with no gap, decoded or streamed", async ()
 });
 
 test("one glue suits the modules with and without SIMD", () => {
-  const glue = (name) => fs.readFileSync(new URL(`../../npm/dist/wasm/${name}.js`, import.meta.url));
+  const glue = (name) =>
+    fs.readFileSync(new URL(`../../npm/dist/wasm/${name}.js`, import.meta.url));
   assert(glue("audio").equals(glue("audio-simd")));
 });
 

@@ -48,8 +48,8 @@ fn every_kind_of_wav_plays() {
         let mut data: Vec<_> = (0..1_440).map(|_| random.u8(..)).collect();
         let block_bytes = if bits == 4 { 72 } else { bits / 8 } * channels;
         for block in data.chunks_mut(block_bytes.into()).filter(|_| bits == 4) {
-            // Small steps and a valid state, so that the noise stays within full scale.
-            block.iter_mut().for_each(|byte| *byte &= 0xdd);
+            // A valid state, and steps that do not grow without end.
+            block.fill_with(|| (random.i8(-5..=4) << 4 | random.i8(-4..=4) & 15) as u8);
             block[..8 * usize::from(channels)].iter_mut().for_each(|byte| *byte &= 5);
         }
         let fmt = fmt_chunk(&Signal::sweep(22_050, channels.into(), 0), kind, bits, block_bytes);
@@ -60,7 +60,9 @@ fn every_kind_of_wav_plays() {
 
 #[test]
 fn surround_sound_is_mixed_down() {
-    let wav = files::wav(&Signal::sweep(48_000, 6, 5_000));
+    let mut signal = Signal::sweep(48_000, 6, 5_000);
+    signal.planes[3].fill(0.0);
+    let wav = files::wav(&signal);
     for file in
         [convert(&wav, Opus, 48).unwrap().bytes, convert(&wav, Vorbis, 48).unwrap().bytes, wav]
     {
