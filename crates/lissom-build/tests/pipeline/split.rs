@@ -17,7 +17,8 @@ fn noise(seed: u64, len: usize) -> Vec<u8> {
 }
 
 fn split(mut game: Game, trace: &str, first_package_bytes: u64) -> Game {
-    let traces = vec![Trace::parse(trace.as_bytes()).unwrap()];
+    let parse = || Trace::parse(trace.as_bytes()).unwrap();
+    let traces = vec![if trace.is_empty() { Trace::default() } else { parse() }];
     game.request.split = Some(Options { traces, first_package_bytes, bytes_per_second: 10_000 });
     game
 }

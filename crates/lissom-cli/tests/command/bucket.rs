@@ -1,6 +1,7 @@
 //! Publishing to, and caching in, a real S3 server.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -19,9 +20,13 @@ fn a_bucket_has_the_right_headers_through_updates_rollbacks_and_prunes() {
     let publish = |version: &str, parts: &[&str]| {
         desk.write("game/index.html", format!("<p>{version}"));
         desk.write("game/é +#1%.wasm", version);
+        desk.write("game/.nojekyll", "");
         desk.write("game/level.txt", format!("level {version}"));
         desk.expect("build game -o out --target web", true, &[]);
         desk.write("out/index.html.br", format!("packed {version}"));
+        // The empty string in gzip, with the version where the time goes.
+        let zipped = [b"\x1f\x8b\x08\0", version.as_bytes(), b"\0\0\x03\x03", &[0; 9]].concat();
+        desk.write("out/Build/unity.wasm.gz", zipped);
         desk.expect("publish out --to s3://games/site --to mirror", true, parts);
         let manifest =
             lissom_format::Manifest::from_json(desk.read("out/lissom-manifest.json").as_bytes());
@@ -37,6 +42,7 @@ fn a_bucket_has_the_right_headers_through_updates_rollbacks_and_prunes() {
     has("site/index.html", &["type: text/html", "control: no-cache", "<p>two"]);
     has("site/index.html.br", &["type: text/html", "encoding: br"]);
     has("site/%C3%A9%20%2B%231%25.wasm", &["type: application/wasm", "two"]);
+    has("site/Build/unity.wasm.gz", &["type: application/wasm", "encoding: gzip"]);
     has("site/lissom-release/head.bin", &["control: no-cache"]);
     has(&first, &["type: text/plain", "max-age=31536000, immutable", "level one"]);
 
@@ -47,7 +53,9 @@ fn a_bucket_has_the_right_headers_through_updates_rollbacks_and_prunes() {
     desk.expect("prune --to s3://games/site --to mirror --keep 1 --yes", true, &["releases 1, 2."]);
     has(&second, &[" 404 "]);
     let mirrored = tree(&desk.path("mirror"));
-    let served = mirrored.iter().filter(|(path, _)| !path.starts_with("lissom-history"));
+    // SeaweedFS unpacks gzip for a client that does not ask for it.
+    let is_plain = |path: &Path| !path.starts_with("lissom-history") && !path.starts_with("Build");
+    let served = mirrored.iter().filter(|(path, _)| is_plain(path));
     for (path, bytes) in served {
         assert_eq!(bucket.get(path.to_str().unwrap()).unwrap().unwrap(), bytes, "{path:?}");
     }

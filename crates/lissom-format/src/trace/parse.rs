@@ -18,6 +18,9 @@ pub enum Error {
         "line {0} has several columns. Give a path on each line, alone or after a time with its unit, as in `1250ms art/hero.png`."
     )]
     Columns(usize),
+    /// It has no paths, as when a recording was stopped before the game was opened.
+    #[error("it names no files. Record a playthrough, or list a path on each line.")]
+    Empty,
     /// It is rich text or markup.
     #[error("it is {0}, not a list. Save it as plain text, with a path on each line.")]
     NotAList(&'static str),
@@ -66,7 +69,7 @@ impl Trace {
             }
         }
         earlier.push(Self { uses });
-        Ok(Self::merge(&earlier))
+        Some(Self::merge(&earlier)).filter(|trace| !trace.uses.is_empty()).ok_or(Error::Empty)
     }
 }
 

@@ -23,7 +23,7 @@ fn the_first_version_opens_and_so_does_what_a_killed_recording_left() {
     for len in 0..FROZEN.len() {
         match Trace::parse(&FROZEN.as_bytes()[..len]) {
             Ok(cut) => assert!(whole.uses.starts_with(&cut.uses[..cut.uses.len().max(1) - 1])),
-            Err(error) => assert_eq!(error, Error::NotText(3)),
+            Err(error) => assert!(matches!(error, Error::NotText(3) | Error::Empty)),
         }
     }
 }
@@ -76,6 +76,7 @@ fn a_folder_stands_for_its_files_and_what_has_gone_is_reported() {
 
 #[test]
 fn what_is_no_list_is_refused() {
+    assert_eq!(Trace::parse(b"# lissom trace 1\n\n"), Err(Error::Empty));
     assert_eq!(Trace::parse(b"a.png\ncaf\xe9.png"), Err(Error::NotText(2)));
     assert_eq!(Trace::parse(b"# lissom trace 2\n"), Err(Error::TooNew(2)));
     assert_eq!(Trace::parse(b"12\ta.png"), Err(Error::Columns(1)));
