@@ -8,40 +8,49 @@ const WARM_UP_FRAMES = 300;
 /** A whole loop of the tour, at 60 frames a second. */
 const FRAMES = 1080;
 
-/** Times each frame, from the camera's move to the last call to WebGL. */
+/** Plays a frame in each animation frame, from the camera's move to the last call to WebGL. */
 async function tour(frames) {
   const { countDraws } = await import("/bench/draws.js");
   await show();
-  const draws = countDraws();
-  const played = [];
-  for (let frame = 0; frame < frames; frame++) {
-    await new Promise(requestAnimationFrame);
-    const [start, before] = [performance.now(), draws.calls];
+  const [draws, most] = [countDraws(), { calls: 0, quads: 0 }];
+  const play = (frame) => {
+    draws.calls = 0;
     town.tour(frame / 60);
     town.update(1 / 60);
-    const quads = town.draw();
-    played.push({ ms: performance.now() - start, calls: draws.calls - before, quads });
+    most.quads = Math.max(most.quads, town.draw());
+    most.calls = Math.max(most.calls, draws.calls);
+  };
+  for (let frame = 0; frame < frames; frame++) {
+    await new Promise((resolve) => requestAnimationFrame(() => resolve(play(frame))));
   }
-  return played;
+  return most;
+}
+
+/** The main thread's CPU time in each of the last animation frames, the quickest first. */
+function frameTimes(trace) {
+  const frames = JSON.parse(trace).traceEvents.filter(({ name }) => name === "FireAnimationFrame");
+  const last = frames.sort((a, b) => a.ts - b.ts).slice(-FRAMES);
+  if (last.length < FRAMES || !last.every(({ tdur }) => tdur >= 0)) {
+    throw new Error("Chromium's trace lacks frames, or their CPU time.");
+  }
+  return last.map(({ tdur }) => tdur / 1000).sort((a, b) => a - b);
 }
 
 const [browser, origin] = [await launchWithWebGl(), await serveTown()];
 try {
-  const start = performance.now();
   const tab = await openTown(browser, origin, SCREEN);
-  const loadMs = performance.now() - start;
   const [buildings, walkers] = await tab.evaluate(() => [...town.census()]);
-  const frames = (await tab.evaluate(tour, WARM_UP_FRAMES + FRAMES)).slice(WARM_UP_FRAMES);
+  await browser.startTracing(tab, { categories: ["devtools.timeline"] });
+  const most = await tab.evaluate(tour, WARM_UP_FRAMES + FRAMES);
+  const ms = frameTimes(await browser.stopTracing());
   await tab.close();
-  const ms = frames.map((frame) => frame.ms).sort((a, b) => a - b);
   const figures = {
-    max_draw_calls: Math.max(...frames.map((frame) => frame.calls)),
+    max_draw_calls: most.calls,
     frame_p99_ms: ms[Math.floor(0.99 * FRAMES)],
     diamond_fill_ratio: await measureFill(browser, origin, SCREEN),
     frame_median_ms: ms[FRAMES / 2],
     frame_worst_ms: ms.at(-1),
-    max_quads: Math.max(...frames.map((frame) => frame.quads)),
-    load_ms: loadMs,
+    max_quads: most.quads,
     buildings,
     walkers,
   };

@@ -18,14 +18,6 @@ export async function serveTown() {
  */
 export async function openTown(browser, origin, { rectangles = false, ...options }) {
   const tab = await browser.newPage(options);
-  // Only an isolated page has a fine clock.
-  const headers = {
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Embedder-Policy": "require-corp",
-  };
-  await tab.route("**/index.html", (route) =>
-    route.fulfill({ path: path.join(SITE, "index.html"), headers }),
-  );
   await tab.route("**/main.js", (route) => route.fulfill({ contentType: "text/javascript" }));
   await tab.goto(`${origin}/index.html`);
   await tab.evaluate(async (rectangles) => {

@@ -27,9 +27,9 @@ const tap = (at) => drag(at, at);
 const survey = () =>
   tab.evaluate(() => {
     const cells = [];
-    for (let row = 0; row * 18 < innerHeight; row++) {
-      for (let x = 5 + (row % 2) * 36; x < innerWidth; x += 72) {
-        cells.push({ at: [x, row * 18 + 3], weight: town.survey(x, row * 18 + 3)[0] });
+    for (let row = 0; row * 15 < innerHeight; row++) {
+      for (let x = 5 + (row % 2) * 30; x < innerWidth; x += 60) {
+        cells.push({ at: [x, row * 15 + 3], weight: town.survey(x, row * 15 + 3)[0] });
       }
     }
     return cells;
@@ -112,7 +112,7 @@ test("walkers take a road that has been painted, and never stand in a wall", asy
   const pointsOf = (wanted) => before.filter(({ weight }) => weight === wanted).map(({ at }) => at);
   const unpaved = await visits(pointsOf(EARTH));
   await tap(PAVE);
-  for (let y = 4; y < HEIGHT - 90; y += 18) await drag([2, y], [WIDTH - 2, y]);
+  for (let y = 4; y < HEIGHT - 90; y += 15) await drag([2, y], [WIDTH - 2, y]);
   await tap(MOVE);
   const paved = changed(before, await survey(), EARTH, ROAD);
   assert(paved.length > 10, `${paved.length} cells`);

@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_2;
 use lissom::glam::IVec2;
 use lissom::path::{Answer, DEFAULT_BUDGET, Goal, Route, WALL};
 use lissom::skeleton::{Animator, Options, Play, Skeleton};
-use lissom::{Assets, Content, Scene, Sprite, SpriteId, Vec2};
+use lissom::{Assets, Content, Rect, Scene, Sprite, SpriteId, Vec2};
 
 use crate::Result;
 use crate::designs::{DECK_DEPTH, PARAPET_DEPTH};
@@ -17,7 +17,9 @@ const WALKERS: usize = 2000;
 /// How far from its home a walker has errands.
 const RANGE_CELLS: i32 = 18;
 /// Most live near the middle of the town. These are the distances that equal shares live within.
-const DISTRICTS_CELLS: [i32; 5] = [16, 32, 64, 128, 256];
+const DISTRICTS_CELLS: [i32; 5] = [22, 44, 80, 150, 280];
+/// More than a step, a walker and a bridge together are wide or high.
+const SIGHT_MARGIN: Vec2 = Vec2::new(80.0, 140.0);
 const CROSS_FADE_S: f32 = 0.2;
 
 struct Walker {
@@ -25,6 +27,8 @@ struct Walker {
     home: IVec2,
     /// The cell that it stands on, or last stood on.
     cell: IVec2,
+    /// Where in the world it was at the start of its step.
+    ground: Vec2,
     /// The side of the way that it keeps to, in cells.
     aside: Vec2,
     cells_per_s: f32,
@@ -79,10 +83,19 @@ impl Crowd {
             let play = Play { skin: Some(&skins[index % skins.len()]), ..Play::default() };
             crowd.animator.play(scene, sprite, "idle", play)?;
             let aside = 0.25 + 0.5 * Vec2::new(crowd.random.f32(), crowd.random.f32());
-            scene.set_position(sprite, land.to_world(home.as_vec2() + aside))?;
+            let ground = land.to_world(home.as_vec2() + aside);
+            scene.set_position(sprite, ground)?;
             let (cells_per_s, for_s) = (0.5 + 0.25 * crowd.random.f32(), 4.0 * crowd.random.f32());
             let state = State::Resting { for_s };
-            crowd.walkers.push(Walker { sprite, home, cell: home, aside, cells_per_s, state });
+            crowd.walkers.push(Walker {
+                sprite,
+                home,
+                cell: home,
+                ground,
+                aside,
+                cells_per_s,
+                state,
+            });
         }
         // The screen still says that the town is loading, so there is no frame to keep short.
         land.finder.step(u32::MAX, &mut crowd.answers);
@@ -114,6 +127,7 @@ impl Crowd {
         things: &Things,
         seconds: f32,
     ) -> Result {
+        let sight = scene.camera().view().grown(SIGHT_MARGIN);
         for index in 0..self.walkers.len() {
             let walker = &mut self.walkers[index];
             match &mut walker.state {
@@ -126,11 +140,18 @@ impl Crowd {
                 }
                 State::Walking(walk) => {
                     walk.along += seconds * walker.cells_per_s;
-                    if walk.along >= 1.0 {
+                    let has_stepped = walk.along >= 1.0;
+                    if has_stepped {
                         (walk.reached, walk.along) = (walk.reached + 1, walk.along.fract());
                         self.take_step(scene, land, things, index)?;
                     }
-                    self.walkers[index].show(scene, land)?;
+                    // Out of sight, a sprite need only keep up from cell to cell.
+                    let walker = &self.walkers[index];
+                    if sight.contains(Rect::default().moved(walker.ground)) {
+                        walker.show(scene, land)?;
+                    } else if has_stepped {
+                        scene.set_position(walker.sprite, walker.ground)?;
+                    }
                 }
             }
         }
@@ -164,6 +185,7 @@ impl Crowd {
         let (cells, reached) = (walk.route.cells(), walk.reached);
         let (next, goal) = (cells.get(reached + 1).copied(), cells[cells.len() - 1]);
         walker.cell = cells[reached];
+        walker.ground = land.to_world(walker.cell.as_vec2() + walker.aside);
         let Some(next) = next else { return self.rest(scene, index) };
         if walk.is_doubted || walk.route.cut_at(land.finder.grid(), reached).is_some() {
             // The player is watching these, so they go first.
@@ -227,7 +249,8 @@ impl Walker {
             return Ok(scene.set_position(self.sprite, ground)?);
         };
         let from_crown = (place - middle).abs().max_element() / half_span;
-        let position = ground - Vec2::Y * crown * (from_crown * FRAC_PI_2).cos().max(0.0).powf(1.5);
+        let bow = (from_crown * FRAC_PI_2).cos().max(0.0);
+        let position = ground - Vec2::Y * crown * bow * bow.sqrt();
         let bridge_y = land.to_world(middle).y;
         let sorted_y = bridge_y + DECK_DEPTH.midpoint(PARAPET_DEPTH) + (ground.y - bridge_y) / 20.0;
         let depth = if from_crown < 0.9 { sorted_y - position.y } else { 0.0 };

@@ -8,6 +8,7 @@ use lissom::{LayerId, Rect, Scene, Vec2};
 use crate::Result;
 
 pub const ROAD: u8 = 1;
+pub const BRIDGE: u8 = 2;
 pub const EARTH: u8 = 5;
 /// A road tile's `joins` has a bit for each of these neighbours that is a road too.
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y];

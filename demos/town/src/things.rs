@@ -10,7 +10,7 @@ use lissom::{Assets, FadeKind, Group, GroupId, Rect, Rgba, Scene, Vec2};
 
 use crate::Result;
 use crate::designs::{self, Class, Design};
-use crate::land::{EARTH, Land, ROAD, cells};
+use crate::land::{BRIDGE, EARTH, Land, cells};
 
 /// All that a thing may draw on, from the middle of its plot.
 const REACH: Rect = Rect { min: Vec2::new(-150.0, -200.0), max: Vec2::new(150.0, 80.0) };
@@ -169,7 +169,7 @@ impl Things {
             self.arches.extend(cells(plot.first, size).map(|cell| (cell, arch)));
         }
         match class {
-            Class::Bridge => land.finder.fill(plot.first, size.as_uvec2().into(), ROAD)?,
+            Class::Bridge => land.finder.fill(plot.first, size.as_uvec2().into(), BRIDGE)?,
             Class::Building | Class::Tree => {
                 land.finder.fill(plot.first, size.as_uvec2().into(), WALL)?
             }

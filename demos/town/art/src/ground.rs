@@ -63,15 +63,15 @@ fn wash(canvas: &mut Canvas, tile: u32, paint: fn(Grain) -> Vec3) {
 }
 
 fn water(grain: Grain) -> Vec3 {
-    let depth = 0.45 * grain(3, 4) + 0.3 * grain(5, 13) + 0.25 * grain(9, 40);
+    let depth = 0.4 * grain(3, 4) + 0.3 * grain(5, 11) + 0.2 * grain(9, 33) + 0.1 * grain(31, 70);
     let glint = ramp(0.8, 0.93, grain(11, 100)) * ramp(0.35, 0.7, grain(6, 7));
-    let colour = SHALLOWS.lerp(DEPTHS, ramp(0.1, 0.95, depth)).lerp(WHITEWASH, 0.6 * glint);
-    colour * (0.988 + 0.024 * grain(200, 110))
+    let colour = SHALLOWS.lerp(DEPTHS, ramp(0.15, 0.9, depth)).lerp(WHITEWASH, 0.6 * glint);
+    colour * (0.982 + 0.036 * grain(200, 110))
 }
 
 fn earth(grain: Grain) -> Vec3 {
     let moss = 0.5 * grain(4, 4) + 0.3 * grain(11, 12) + 0.2 * grain(37, 35);
-    EARTH.lerp(MOSS, 0.7 * ramp(0.4, 0.75, moss)) * (0.985 + 0.03 * grain(190, 110))
+    EARTH.lerp(MOSS, 0.85 * ramp(0.35, 0.7, moss)) * (0.985 + 0.03 * grain(190, 110))
 }
 
 /// Over a cell of water: the walls of the land behind it, and the edge of the land in front.
@@ -83,22 +83,22 @@ fn bank(at: Vec2, sides: u32) -> (Vec3, f32) {
     let grain = |x: i32| repeating(place * x as f32, IVec2::splat(x), 3);
     let edges = [(3, place.x), (4, place.y)]
         .map(|(side, along)| ramp(0.93, 0.975, along) * f32::from(has(side)));
-    let kerb = edges[0].max(edges[1]) * (0.45 + 0.45 * grain(5));
+    let kerb = edges[0].max(edges[1]) * (0.15 + 0.7 * grain(3));
     let Some(axis) = wall else { return (SLATE, kerb) };
 
     let (drop, along) = (place[axis] * CELL.y, (place[1 - axis] - place[axis]).rem_euclid(1.0));
     if drop > BANK {
-        let shadow = ramp(BANK + 17.0, BANK, drop + 7.0 * (grain(6) - 0.5));
-        return (SLATE.lerp(PINE, 0.5), kerb.max(0.42 * shadow));
+        let shadow = ramp(BANK + 26.0, BANK - 2.0, drop + 7.0 * (grain(6) - 0.5));
+        return (SLATE.lerp(PINE, 0.5), kerb.max(0.5 * shadow * shadow));
     }
     let course = drop / (BANK / 2.0);
     let block = 3.0 * along + 0.5 * course.floor();
     let tone = hash(ivec2(block as i32 % 3, course as i32), axis as u32);
-    let stone = STONE.lerp(DARK_STONE, 0.25 + 0.45 * tone + 0.35 * f32::from(axis == 0));
+    let stone = STONE.lerp(DARK_STONE, 0.4 + 0.6 * tone + 0.4 * f32::from(axis == 0));
     let joint = ramp(0.09, 0.02, block.fract()).max(ramp(0.2, 0.05, course.fract()));
     let line = (0.4 * joint).max(ramp(2.2, 0.8, drop) * 0.9) * (0.55 + 0.45 * grain(7));
     let weed = ramp(0.45 * BANK, 1.1 * BANK, drop + 6.0 * (grain(9) - 0.5));
-    (stone.lerp(PINE * 0.8, 0.65 * weed).lerp(INK, line.max(kerb)), 1.0)
+    (stone.lerp(PINE * 0.8, 0.8 * weed).lerp(INK, line.max(kerb)), 1.0)
 }
 
 fn road(canvas: &mut Canvas, sides: u32) {

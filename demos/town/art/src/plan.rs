@@ -5,7 +5,7 @@ use glam::{IVec2, ivec2};
 use crate::things::{Role, Thing};
 use crate::waterside::CANAL;
 
-pub const SIDE: i32 = 768;
+pub const SIDE: i32 = 704;
 const BUILDINGS: usize = 20_000;
 const SEED: u64 = 3;
 
@@ -65,13 +65,15 @@ impl<'a> Plan<'a> {
         };
         let mut islands = plan.islands();
         islands.sort_by_key(|island| (island.min + island.max - SIDE).length_squared());
-        plan.start = islands[0].max;
+        // Between the middle island and the garden beside it.
+        plan.start = (2 * (islands[0].min + islands[0].max) + islands[1].min + islands[1].max) / 6;
         // One island in nine is a lake, and one a garden.
         let lakes: Vec<_> = islands.iter().copied().skip(5).step_by(9).collect();
         islands =
             (0..).zip(islands).filter(|(at, _)| at % 9 != 5).map(|(_, island)| island).collect();
         islands.iter().for_each(|island| plan.lay(island.min, island.max, Ground::Earth));
         islands.iter().for_each(|&island| plan.add_ways(island));
+        islands.iter().for_each(|&island| plan.wear_shores(island));
         for (number, &island) in islands.iter().enumerate() {
             plan.settle(island, number % 8 == 1);
         }
@@ -93,9 +95,9 @@ impl<'a> Plan<'a> {
     fn islands(&mut self) -> Vec<Island> {
         let (mut islands, mut x) = (Vec::new(), CANAL);
         while x < SIDE - 20 {
-            let (width, mut y) = (self.random.i32(9..14), self.random.i32(CANAL..12));
+            let (width, mut y) = (self.random.i32(11..17), self.random.i32(CANAL..12));
             while y < SIDE - 24 {
-                let depth = self.random.i32(9..18);
+                let depth = self.random.i32(11..21);
                 islands.push(Island { min: ivec2(x, y), max: ivec2(x + width, y + depth) });
                 y += depth + CANAL;
             }
@@ -140,6 +142,24 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Lets the water into an island's corners and verges, so that no shore is one straight line.
+    fn wear_shores(&mut self, Island { min, max }: Island) {
+        let mut bays = Vec::new();
+        for corner in cells(IVec2::ZERO, IVec2::splat(2)) {
+            let size = ivec2(self.random.i32(1..5), self.random.i32(1..5));
+            let first = min + corner * (max - min - size);
+            // A lane runs one cell in from each far shore.
+            bays.push((first, size));
+            bays.push((first + corner * (size - size.with_x(1)), size.with_x(1)));
+            bays.push((first + corner * (size - size.with_y(1)), size.with_y(1)));
+        }
+        for (first, size) in bays {
+            if self.is_all(first, first + size, Ground::Earth) && self.random.u8(..4) > 0 {
+                self.lay(first, first + size, Ground::Water);
+            }
+        }
+    }
+
     fn pick(&mut self, role: Role) -> usize {
         let suited = (0..self.things.len()).filter(|&at| self.things[at].role == role);
         self.random.choice(suited.collect::<Vec<_>>()).expect("every role has a thing")
@@ -179,8 +199,10 @@ impl<'a> Plan<'a> {
             }
         }
         for last in cells(min, max).rev().filter(|_| !is_garden) {
-            if self.random.u8(..10) == 0 {
-                self.try_put(Role::Tree, last, min + 2);
+            match self.random.u8(..100) {
+                ..11 => _ = self.try_put(Role::Tree, last, min + 2),
+                11..16 => _ = self.try_put(Role::Hall, last, min + 2),
+                _ => {}
             }
             (0..3).any(|_| self.try_put(Role::House, last, min + 2));
         }
@@ -192,10 +214,10 @@ impl<'a> Plan<'a> {
             };
             let (by_water, by_road) = (beside(Ground::Water), beside(Ground::Road));
             let role = match self.random.u8(..if has_town { 100 } else { 250 }) {
-                ..13 if by_water => Role::Willow,
-                13..18 => Role::Tree,
-                18..34 if !by_water => Role::Tree,
-                34..41 if by_road && !is_garden => Role::Stall,
+                ..15 if by_water => Role::Willow,
+                15..22 => Role::Tree,
+                22..36 if !by_water => Role::Tree,
+                36..45 if by_road && !is_garden => Role::Stall,
                 _ => continue,
             };
             self.try_put(role, cell, min);
@@ -218,11 +240,11 @@ impl<'a> Plan<'a> {
         for cell in cells(IVec2::ZERO, IVec2::splat(SIDE)) {
             let flipped = self.random.bool();
             let reach = if flipped { ivec2(1, 3) } else { ivec2(3, 1) };
-            if self.random.u8(..9) == 0
+            if self.random.u8(..6) == 0
                 && self.is_all(cell - reach, cell + reach + 1, Ground::Water)
             {
                 self.put(Role::Boat, cell, flipped);
-                self.take(cell - reach, cell + reach + 1);
+                self.take(cell - reach / 2, cell + reach / 2 + 1);
             }
         }
     }

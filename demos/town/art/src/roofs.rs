@@ -14,10 +14,12 @@ pub fn slope(canvas: &mut Canvas, at: impl Fn(f32, f32) -> Vec2, light: f32) {
     let (seed, ridge) = (canvas.random.u32(..1000), [at(0.0, 0.0), at(1.0, 0.0)]);
     let along_eave = (at(1.0, 1.0) - at(0.0, 1.0)).normalize();
     let fall = along_eave.perp_dot(at(0.5, 1.0) - at(0.5, 0.0));
+    canvas
+        .fill(&outline, 3.0, |point, _| (SLATE, 0.9 * ramp(0.4, 0.8, cloudy(point / 17.0, seed))));
     canvas.fill(&outline, 0.8, |point, depth| {
         // The ink is laid on at the ridge, and pales as it is drawn down.
         let down = along_eave.perp_dot(point - ridge[0]) / fall;
-        let pale = light * ramp(0.35, 1.05, cloudy(point / 30.0, seed) + 0.38 * down);
+        let pale = light * 1.25 * ramp(0.42, 1.0, cloudy(point / 26.0, seed) + 0.32 * down);
         let colour =
             INK.lerp(SLATE, ramp(0.0, 0.35, down)).lerp(WEATHERED, pale * ramp(0.0, 4.0, depth));
         (colour * (0.93 + 0.14 * smooth(point / 1.8, seed)), 1.0)

@@ -12,6 +12,7 @@ use crate::{landmarks, plants};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     House,
+    Hall,
     Stall,
     Pagoda,
     Pavilion,
@@ -95,7 +96,7 @@ impl Catalogue {
             let house = House { half: vec2(1.38, 0.68), storeys, gable, is_shop: false };
             self.add(Role::House, [3, 3], |canvas| courtyard(canvas, house, &tree));
         }
-        self.add(Role::House, [3, 3], landmarks::hall);
+        self.add(Role::Hall, [3, 3], landmarks::hall);
     }
 }
 

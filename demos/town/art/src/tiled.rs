@@ -104,7 +104,7 @@ fn thing_tileset(folder: &Folder, things: &[Thing]) -> Result<String> {
         String::from(r#"<tileset name="things" tilewidth="440" tileheight="660" columns="0">"#);
     for (id, thing) in things.iter().enumerate() {
         let class = match thing.role {
-            Role::House | Role::Stall | Role::Pagoda | Role::Pavilion => "building",
+            Role::House | Role::Hall | Role::Stall | Role::Pagoda | Role::Pavilion => "building",
             Role::Willow | Role::Tree => "tree",
             Role::Lotus => "lotus",
             Role::Boat => "boat",

@@ -131,10 +131,8 @@ fn adopt(fields: &mut Map<String, Value>, child: roxmltree::Node) {
             child.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
         }
         "image" => {
-            let size = [("width", "imagewidth"), ("trans", "transparentcolor")];
-            for (xml, json) in size {
-                fields.extend(child.attribute(xml).map(|value| (json.to_owned(), value.into())));
-            }
+            let key = child.attribute("trans");
+            fields.extend(key.map(|colour| ("transparentcolor".to_owned(), colour.into())));
             let embedded = child.first_element_child().map(|_| "data:");
             child.attribute("source").or(embedded).unwrap_or_default().into()
         }
