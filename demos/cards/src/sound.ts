@@ -1,16 +1,16 @@
 import type { Assets } from "lissom/assets";
-import { type Audio, createAudio, type Sound } from "lissom/audio";
+import { createAudio, type LiveMixer, type Sound } from "lissom/audio";
 
 type Effect = "tap" | "hit" | "chime";
 
 /** Music and effects, on a bus each. Nothing of it is downloaded before the first touch. */
 export class Speakers {
-  private starting: Promise<Audio> | undefined;
+  private starting: Promise<LiveMixer> | undefined;
   private readonly effects = new Map<Effect, Promise<Sound>>();
 
   constructor(private readonly assets: Assets) {}
 
-  get audio(): Promise<Audio> {
+  get audio(): Promise<LiveMixer> {
     this.starting ??= createAudio().then((audio) => {
       const play = (theme: Sound) => audio.play(theme, { bus: "music", loop: true, fadeIn: 1 });
       this.load(audio, "theme").then(play, console.error);
@@ -34,7 +34,7 @@ export class Speakers {
     void this.starting?.then((audio) => audio.bus("effects").setSpeed(speed, 0.1));
   }
 
-  private async load(audio: Audio, name: string): Promise<Sound> {
+  private async load(audio: LiveMixer, name: string): Promise<Sound> {
     return audio.load(await this.assets.bytes(`sound/${name}.wav`));
   }
 }

@@ -5,13 +5,14 @@
 //! `imports` go to the host's own loader, and the exports come back through `connect`. `standIn`
 //! has it pass on the glue of a larger module with the same exports, and bundlers drop it if unused.
 
+mod panics;
 mod saturate;
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use walrus::{ExportItem, FunctionKind, Module, RawCustomSection};
+use walrus::{ExportItem, Module, RawCustomSection};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TYPES: &str = "
@@ -40,7 +41,8 @@ fn main() -> Result<()> {
     let types = output.ts().context("wasm-bindgen gave no types")?.to_owned();
     let module = output.wasm_mut();
     drop_exported_globals(module);
-    drop_panic_messages(module);
+    panics::drop_messages(module);
+    panics::drop_locations(module);
     saturate::lower_casts(module);
     let glue = link_by_hand(module, glue);
 
@@ -56,27 +58,6 @@ fn drop_exported_globals(module: &mut Module) {
         module.exports.iter().filter(|export| matches!(export.item, ExportItem::Global(_)));
     for global in globals.map(|export| export.id()).collect::<Vec<_>>() {
         module.exports.delete(global);
-    }
-}
-
-/// A module has nowhere to print, so a panic is a trap whether or not its message is worked out.
-fn drop_panic_messages(module: &mut Module) {
-    const PANICS: [&str; 6] = [
-        "::panicking::",
-        "::slice_error_fail",
-        "::slice_index_fail",
-        "::len_mismatch_fail",
-        "::unwrap_failed",
-        "::expect_failed",
-    ];
-    let is_panic =
-        |name: &str| name.starts_with("core") && PANICS.iter().any(|part| name.contains(part));
-    for function in module.funcs.iter_mut() {
-        if let (FunctionKind::Local(body), true) =
-            (&mut function.kind, function.name.as_deref().is_some_and(is_panic))
-        {
-            body.builder_mut().func_body().unreachable_at(0);
-        }
     }
 }
 

@@ -80,7 +80,7 @@ impl Stage {
     pub fn limit_screens(&mut self, residents: f64, cleanup_interval_s: f32) -> Result {
         let limits = &mut self.screens()?.0.limits;
         (limits.resident_screens, limits.cleanup_interval_s) =
-            (residents as usize, cleanup_interval_s);
+            (residents.min(1e6) as usize, cleanup_interval_s);
         Ok(())
     }
 

@@ -16,7 +16,7 @@ const SAMPLE_VARIANCE: f32 = 0.25;
 
 /// The device pixels to a texel of the targets that a blur works in: a power of two.
 pub fn texel_px(radius_px: f32) -> u32 {
-    1 << ((radius_px / LEAST_RADIUS_TEXELS) as u32).clamp(1, 256).ilog2()
+    1 << ((radius_px / LEAST_RADIUS_TEXELS).clamp(1.0, 256.0) as u32).max(1).ilog2()
 }
 
 /// Adds the passes that blur a render target into one of `size_px`, which is returned.
