@@ -9,6 +9,7 @@ mod encoders;
 mod figures;
 mod games;
 mod render;
+mod screens;
 mod skeletons;
 #[cfg(feature = "stream")]
 mod stream;
@@ -38,6 +39,7 @@ enum Name {
     #[cfg(feature = "encoders")]
     Astc,
     Render,
+    Screens,
     #[cfg(feature = "encoders")]
     Shrink,
     Skeletons,
@@ -57,6 +59,7 @@ fn main() -> anyhow::Result<()> {
         #[cfg(feature = "encoders")]
         Name::Targets => encoders::targets::run(&arguments),
         Name::Render => render::run(&arguments),
+        Name::Screens => screens::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),
         Name::Skeletons => skeletons::run(&arguments),

@@ -26,6 +26,7 @@ const PNGQUANT: Need = Debian("pngquant", "pngquant");
 const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
     ("render", &[Package, Chromium]),
+    ("screens", &[Command, Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
     ("skeletons", &[Command, Package, Chromium]),
     ("stream", &[Loader, Command, Package, Chromium]),

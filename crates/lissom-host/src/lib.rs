@@ -76,3 +76,8 @@ struct SystemsManual;
 #[cfg(all(doctest, feature = "speakers"))]
 #[doc = include_str!("../../../docs/mixer.md")]
 struct MixerManual;
+
+#[cfg(all(doctest, feature = "font"))]
+#[doc = include_str!("../../../docs/screens.md")]
+#[doc = include_str!("../../../docs/text.md")]
+struct ScreensManual;

@@ -42,7 +42,8 @@ pub fn drop_locations(module: &mut Module) {
             let first = word(at)?.checked_sub(start as usize)?;
             let path = first..first + word(at + 4)?;
             let text = bytes.get(path.start..=path.end)?;
-            let is_path = text.ends_with(b".rs\0") && text[..path.len()].iter().all(u8::is_ascii_graphic);
+            let is_path =
+                text.ends_with(b".rs\0") && text[..path.len()].iter().all(u8::is_ascii_graphic);
             (is_path && word(at + 12)? > 0).then_some([at..at + LOCATION_BYTES, path])
         };
         let found: Vec<_> = (0..bytes.len()).step_by(4).filter_map(location).flatten().collect();

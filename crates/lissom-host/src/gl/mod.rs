@@ -33,8 +33,8 @@ const ASTC_EXTENSIONS: [&str; 2] =
 pub struct Renderer {
     gl: Context,
     device: Device,
-    sprites: Program,
-    /// Compiled when it is first needed.
+    /// By the logarithm of the textures that they read. Programs are compiled when first needed.
+    sprites: [Option<Program>; MAX_UNITS.ilog2() as usize + 1],
     blur: Option<Program>,
     in_use: Option<glow::Program>,
     framebuffer: Option<glow::Framebuffer>,
@@ -73,7 +73,7 @@ impl Renderer {
             }
         };
         Ok(Self {
-            sprites: Program::for_sprites(&gl, device.texture_units)?,
+            sprites: Default::default(),
             blur: None,
             in_use: None,
             framebuffer: None,
@@ -103,7 +103,7 @@ impl Renderer {
         for pass in list.passes {
             self.begin(pass);
             match pass.work {
-                Work::Batches => self.draw_batches(pass, &list.batches[pass.batches.clone()]),
+                Work::Batches => self.draw_batches(pass, &list.batches[pass.batches.clone()])?,
                 Work::Blur { source, offset_px } => self.blur(pass, source, offset_px)?,
                 #[cfg(feature = "3d")]
                 Work::World => {
@@ -118,13 +118,20 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_batches(&mut self, pass: &Pass, batches: &[Batch]) {
-        self.sprites.select(&self.gl, &mut self.in_use, &program::sprite_uniforms(pass));
+    fn draw_batches(&mut self, pass: &Pass, batches: &[Batch]) -> Result<(), Error> {
+        let (uniforms, most) = (program::sprite_uniforms(pass), self.device.texture_units);
         for batch in batches {
+            let units = (batch.textures().len() as u32).next_power_of_two();
+            let program = match &mut self.sprites[units.ilog2() as usize] {
+                Some(program) => program,
+                none => none.insert(Program::for_sprites(&self.gl, units.min(most), most)?),
+            };
+            program.select(&self.gl, &mut self.in_use, &uniforms);
             self.textures.bind(&self.gl, batch.textures());
             self.streams.select(&self.gl, batch);
             self.draw_quads(batch.count);
         }
+        Ok(())
     }
 
     fn blur(&mut self, pass: &Pass, source: TextureId, offset_px: f32) -> Result<(), Error> {
@@ -201,10 +208,11 @@ impl Renderer {
 
     /// Frees all that the renderer has made, for when the context outlives it.
     pub fn destroy(self) {
-        self.sprites.destroy(&self.gl);
-        self.blur.into_iter().for_each(|blur| blur.destroy(&self.gl));
         #[cfg(feature = "3d")]
         self.world.into_iter().for_each(|world| world.destroy(&self.gl));
+        for program in self.sprites.into_iter().chain([self.blur]).flatten() {
+            program.destroy(&self.gl);
+        }
         self.streams.destroy(&self.gl);
         self.textures.destroy(&self.gl);
     }

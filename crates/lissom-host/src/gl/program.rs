@@ -1,5 +1,8 @@
 //! The shader programs: one that serves every state of every sprite, and one that blurs.
 //!
+//! The first is compiled for 1, 2, 4… textures as batches come to need them, since each texture that
+//! it could read makes every pixel dearer.
+//!
 //! Their sources carry no comments, since they are downloaded as they are. Their uniforms:
 //!
 //! | Name | Holds |
@@ -19,7 +22,7 @@ use std::ops::Range;
 
 use glow::{Context, HasContext};
 use lissom::Vec2;
-use lissom::draw::{OVERDRAW_STEP, Pass, word};
+use lissom::draw::{MAX_UNITS, OVERDRAW_STEP, Pass, word};
 
 use super::textures::TABLE_WIDTH_PX;
 use crate::Error;
@@ -78,17 +81,16 @@ impl Program {
         }
     }
 
-    /// The sprites' program. The table of quads is on the unit after `units`.
-    pub fn for_sprites(gl: &Context, units: u32) -> Result<Self, Error> {
+    /// The sprites' program, for batches of up to `units` textures.
+    pub fn for_sprites(gl: &Context, units: u32, table_unit: u32) -> Result<Self, Error> {
         let sources = [include_str!("sprite.vert"), include_str!("sprite.frag")];
         let program = Self::new(gl, &header(units), sources, &["view", "screen", "frame"])?;
-        let numbers: [i32; 33] = std::array::from_fn(|unit| unit as i32);
-        let (textures, rest) = numbers.split_at(units as usize);
+        let numbers: [i32; MAX_UNITS] = std::array::from_fn(|unit| unit as i32);
         // SAFETY: the context is current, and the program is in use.
         unsafe {
             let uniform = |name| gl.get_uniform_location(program.name, name);
-            gl.uniform_1_i32_slice(uniform("textures").as_ref(), textures);
-            gl.uniform_1_i32_slice(uniform("quads").as_ref(), &rest[..1]);
+            gl.uniform_1_i32_slice(uniform("textures").as_ref(), &numbers[..units as usize]);
+            gl.uniform_1_i32_slice(uniform("quads").as_ref(), &[table_unit as i32]);
         }
         Ok(program)
     }
