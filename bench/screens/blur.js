@@ -17,9 +17,14 @@ const LOOK_SLACK = 1.5;
 
 const FILTERS = {
   gaussian: ({ strength, quality, resolution }) =>
-    Object.assign(new PIXI.BlurFilter({ strength, quality, resolution }), { repeatEdgePixels: true }),
+    Object.assign(new PIXI.BlurFilter({ strength, quality, resolution }), {
+      repeatEdgePixels: true,
+    }),
   kawase: ({ strength, quality, resolution }) =>
-    Object.assign(new KawaseBlurFilter({ strength, quality, clamp: true }), { resolution, padding: 0 }),
+    Object.assign(new KawaseBlurFilter({ strength, quality, clamp: true }), {
+      resolution,
+      padding: 0,
+    }),
 };
 
 function paint(width, height, blots, roll) {
@@ -28,7 +33,8 @@ function paint(width, height, blots, roll) {
   for (let blot = 0; blot < blots; blot++) {
     context.fillStyle = `hsl(${360 * roll()} 60% ${15 + 70 * roll()}%)`;
     if (blot === 0) context.fillRect(0, 0, width, height);
-    else context.fillRect(width * roll() - 20, height * roll() - 20, 8 + 90 * roll(), 8 + 90 * roll());
+    else
+      context.fillRect(width * roll() - 20, height * roll() - 20, 8 + 90 * roll(), 8 + 90 * roll());
   }
   return canvas;
 }
@@ -37,7 +43,11 @@ function paint(width, height, blots, roll) {
 function plan(seed, [width, height]) {
   const [roll, count] = [dice(seed), Math.round((width * height) / PIXELS_TO_A_SPRITE)];
   const kinds = Array.from({ length: 6 }, () => paint(40, 40, 4, roll));
-  const movers = Array.from({ length: count }, (_, at) => ({ kind: at % 6, x: width * roll(), y: height * roll() }));
+  const movers = Array.from({ length: count }, (_, at) => ({
+    kind: at % 6,
+    x: width * roll(),
+    y: height * roll(),
+  }));
   const popUp = width > POP_UP.width ? paint(POP_UP.width, POP_UP.height, 9, roll) : undefined;
   return { background: paint(width, height, count, roll), kinds, movers, popUp };
 }
@@ -51,16 +61,22 @@ const ENGINES = {
     const sprites = movers.map(({ kind, x, y }) => scene.add(images[kind], { x, y }));
     const above = scene.addLayer("pop-up", { space: "screen" });
     if (popUp) above.add(scene.addImage(pixelsOf(popUp)), { x: POP_UP.x, y: POP_UP.y });
-    const setBlur = (way) => Object.assign(above, { backdrop: way ? { blur: RADIUS_PX, live: true } : "none" });
+    const setBlur = (way) =>
+      Object.assign(above, { backdrop: way ? { blur: RADIUS_PX, live: true } : "none" });
     return { sprites, setBlur, draw: () => scene.render() };
   },
 
   async pixi(canvas, { background, kinds, movers, popUp }) {
-    const [renderer, stage] = [await pixiRenderer(canvas), new PIXI.Container({ eventMode: "none" })];
+    const [renderer, stage] = [
+      await pixiRenderer(canvas),
+      new PIXI.Container({ eventMode: "none" }),
+    ];
     const textures = kinds.map((kind) => PIXI.Texture.from(kind));
     const world = stage.addChild(new PIXI.Container({ filterArea: renderer.screen }));
     world.addChild(PIXI.Sprite.from(background));
-    const sprites = movers.map(({ kind, x, y }) => world.addChild(new PIXI.Sprite({ texture: textures[kind], x, y })));
+    const sprites = movers.map(({ kind, x, y }) =>
+      world.addChild(new PIXI.Sprite({ texture: textures[kind], x, y })),
+    );
     if (popUp) stage.addChild(PIXI.Sprite.from(popUp)).position.set(POP_UP.x, POP_UP.y);
     const setBlur = (way) => Object.assign(world, { filters: [FILTERS[way.filter](way)] });
     return { sprites, setBlur, draw: () => renderer.render(stage) };
@@ -87,7 +103,9 @@ export async function tune(seed) {
   const bestStrength = (way) => {
     let best = judged(pixi, theirCanvas, { ...way, strength: RADIUS_PX });
     for (const step of [1.5, 1.2, 1.1, 1.05]) {
-      const near = [step, 1 / step].map((by) => judged(pixi, theirCanvas, { ...way, strength: best.strength * by }));
+      const near = [step, 1 / step].map((by) =>
+        judged(pixi, theirCanvas, { ...way, strength: best.strength * by }),
+      );
       best = [best, ...near].sort((a, b) => a.error - b.error)[0];
     }
     return best;
@@ -96,7 +114,13 @@ export async function tune(seed) {
   for (const filter of Object.keys(FILTERS)) {
     for (const resolution of [1 / 8, 1 / 4, 1 / 2]) {
       for (let quality = 1; quality <= 6; quality++) {
-        const way = bestStrength({ name: `${filter}_${1 / resolution}_${quality}`, engine: "pixi", filter, resolution, quality });
+        const way = bestStrength({
+          name: `${filter}_${1 / resolution}_${quality}`,
+          engine: "pixi",
+          filter,
+          resolution,
+          quality,
+        });
         const hasTheLook = way.error <= LOOK_SLACK * ours.error;
         (hasTheLook ? peers : misses).push(way);
         if (hasTheLook) break;
@@ -105,7 +129,10 @@ export async function tune(seed) {
       if (peers.at(-1)?.filter === filter) break;
     }
   }
-  return { ours, peers: peers.length > 0 ? peers : misses.sort((a, b) => a.error - b.error).slice(0, 1) };
+  return {
+    ours,
+    peers: peers.length > 0 ? peers : misses.sort((a, b) => a.error - b.error).slice(0, 1),
+  };
 }
 
 let frame;

@@ -28,7 +28,11 @@ export async function pixiRenderer(canvas) {
 export function copyOf(canvas, filter = "none") {
   const { width, height } = canvas;
   const copy = Object.assign(document.createElement("canvas"), { width, height });
-  Object.assign(copy.getContext("2d", { willReadFrequently: true }), { filter }).drawImage(canvas, 0, 0);
+  Object.assign(copy.getContext("2d", { willReadFrequently: true }), { filter }).drawImage(
+    canvas,
+    0,
+    0,
+  );
   return copy;
 }
 

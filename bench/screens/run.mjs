@@ -64,10 +64,16 @@ async function open(module) {
   await page.goto(origin);
   await page.addScriptTag({ type: "importmap", content: JSON.stringify({ imports: PEERS }) });
   const call = (name, ...values) =>
-    page.evaluate(([url, name, values]) => import(url).then((all) => all[name](...values)), [`/bench/${module}.js`, name, values]);
+    page.evaluate(
+      ([url, name, values]) => import(url).then((all) => all[name](...values)),
+      [`/bench/${module}.js`, name, values],
+    );
   const start = async (name, ...values) => {
     const picture = await call("start", Number(seed), ...values);
-    fs.writeFileSync(path.join(folder, `${module}_${name}.png`), Buffer.from(picture.split(",")[1], "base64"));
+    fs.writeFileSync(
+      path.join(folder, `${module}_${name}.png`),
+      Buffer.from(picture.split(",")[1], "base64"),
+    );
   };
   return { page, call, start };
 }

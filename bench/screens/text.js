@@ -11,17 +11,31 @@ const place = (at) => ({ x: 4 + 85 * (at % 15), y: 21 * Math.floor(at / 15) });
 const ENGINES = {
   async lissom(canvas) {
     const scene = await createScene(canvas);
-    const font = systemFont(scene, { family: "sans-serif", size: 14, outline: { width: 1, colour: 0x803000 } });
+    const font = systemFont(scene, {
+      family: "sans-serif",
+      size: 14,
+      outline: { width: 1, colour: 0x803000 },
+    });
     const labels = Array.from({ length: LABELS }, (_, at) => scene.add(font.text(""), place(at)));
     return { write: (at, text) => labels[at].show(font.text(text)), draw: () => scene.render() };
   },
 
   async pixi(canvas) {
-    const [renderer, stage] = [await pixiRenderer(canvas), new PIXI.Container({ eventMode: "none" })];
-    const look = { fontFamily: "sans-serif", fontSize: 14, fill: 0xffffff, stroke: { width: 2, color: 0x803000 } };
+    const [renderer, stage] = [
+      await pixiRenderer(canvas),
+      new PIXI.Container({ eventMode: "none" }),
+    ];
+    const look = {
+      fontFamily: "sans-serif",
+      fontSize: 14,
+      fill: 0xffffff,
+      stroke: { width: 2, color: 0x803000 },
+    };
     PIXI.BitmapFont.install({ name: "label", style: look, chars: PIXI.BitmapFontManager.ASCII });
     const style = new PIXI.TextStyle({ fontFamily: "label", fontSize: 14 });
-    const labels = Array.from({ length: LABELS }, (_, at) => stage.addChild(new PIXI.BitmapText({ style, ...place(at) })));
+    const labels = Array.from({ length: LABELS }, (_, at) =>
+      stage.addChild(new PIXI.BitmapText({ style, ...place(at) })),
+    );
     const write = (at, text) => {
       labels[at].text = text;
     };
@@ -41,7 +55,13 @@ export async function start(seed, engine) {
   };
   frame();
   const picture = copyOf(canvas).toDataURL();
-  for (const name of ["drawElements", "drawElementsInstanced", "drawArrays", "drawArraysInstanced", "clear"]) {
+  for (const name of [
+    "drawElements",
+    "drawElementsInstanced",
+    "drawArrays",
+    "drawArraysInstanced",
+    "clear",
+  ]) {
     WebGL2RenderingContext.prototype[name] = () => {};
   }
   return picture;

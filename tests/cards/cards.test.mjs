@@ -20,21 +20,31 @@ const dot = (address) => page.evaluate((address) => game.dots.state(address), ad
 
 /** Clicks a button with the mouse, and plays until the screens that it opens are there. */
 async function click(name) {
-  await canvas.click({ position: await page.evaluate((name) => game.buttons.get(name), name), force: true });
+  await canvas.click({
+    position: await page.evaluate((name) => game.buttons.get(name), name),
+    force: true,
+  });
   await run(async ({ open, play }) => [await open(game.screens.stack.at(-1)), play(2)].length);
 }
 
 /** Saves a picture of the screen, and checks that it has one. */
 async function look(name) {
   await run(() => game.scene.render());
-  const { data } = PNG.sync.read(await page.screenshot({ path: path.join(PICTURES, `${name}.png`), clip: await canvas.boundingBox() }));
+  const { data } = PNG.sync.read(
+    await page.screenshot({
+      path: path.join(PICTURES, `${name}.png`),
+      clip: await canvas.boundingBox(),
+    }),
+  );
   const colours = new Set(new Uint32Array(data.buffer, data.byteOffset, data.length / 4));
   assert(colours.size > 1000 && !colours.has(0xffff00ff), `${name} is blank, or has a placeholder`);
 }
 
 test("it starts from a small first package, falls asleep, and streams the rest", async () => {
   await page.waitForFunction("game.scene.asleep");
-  const { required, priority, background } = await page.evaluate("stream.idle().then(() => stream.progress)");
+  const { required, priority, background } = await page.evaluate(
+    "stream.idle().then(() => stream.progress)",
+  );
   assert(required.totalBytes < priority.totalBytes + background.totalBytes);
   assert.equal(background.doneBytes, background.totalBytes);
   await page.getByText("asleep").waitFor();
@@ -134,7 +144,8 @@ test("the battle's switch speeds the effects and not the music", async () => {
     for (const name of ["effects", "music"]) {
       const bus = audio.bus(name);
       const setSpeed = bus.setSpeed.bind(bus);
-      bus.setSpeed = (speed, glide) => setSpeed(Object.assign(window.speeds, { [name]: speed })[name], glide);
+      bus.setSpeed = (speed, glide) =>
+        setSpeed(Object.assign(window.speeds, { [name]: speed })[name], glide);
     }
   });
   await click("3×");
@@ -147,5 +158,8 @@ test("the battle's switch speeds the effects and not the music", async () => {
 test("no screen takes over three draw calls, and opening them all leaks nothing", async () => {
   assert.equal(await run(({ leakedBytes }) => leakedBytes(4)), 0);
   const most = await run(({ mostDrawCalls }) => mostDrawCalls);
-  assert(Object.keys(most).length === 10 && Math.max(...Object.values(most)) <= 3, JSON.stringify(most));
+  assert(
+    Object.keys(most).length === 10 && Math.max(...Object.values(most)) <= 3,
+    JSON.stringify(most),
+  );
 });

@@ -32,7 +32,9 @@ export async function openCards(browser, url, options = {}) {
 
   /** Runs a function in the page with the tools of `play.js`, which stop the game's own loop. */
   const run = (play, argument = null) =>
-    page.evaluate(`import("/page/play.js").then((tools) => (${play})(tools, ${JSON.stringify(argument)}))`);
+    page.evaluate(
+      `import("/page/play.js").then((tools) => (${play})(tools, ${JSON.stringify(argument)}))`,
+    );
   const setTier = async (tier) => {
     await page.getByLabel(tier).check();
     await page.waitForFunction(`game.tier.tier === "${tier}"`);

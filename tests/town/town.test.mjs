@@ -98,6 +98,21 @@ test("a building is selected, moved to bare earth and flipped", async () => {
   assert.notEqual(await colourfulness(), unflipped);
 });
 
+test("its panel blurs the town behind it within six draw calls, until it is let go", async () => {
+  const calls = () =>
+    tab.evaluate(() => {
+      let count = 0;
+      gl.drawArraysInstanced = () => count++;
+      play(0.1);
+      town.draw();
+      delete gl.drawArraysInstanced;
+      return count;
+    });
+  assert.equal(await calls(), 5);
+  await tap([150, 80]);
+  assert.equal(await calls(), 1);
+});
+
 test("walkers take a road that has been painted, and never stand in a wall", async () => {
   const visits = (points) =>
     tab.evaluate((points) => {

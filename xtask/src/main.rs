@@ -1,6 +1,7 @@
 //! The project's chores: see [`USAGE`].
 
 mod bench;
+mod cards;
 mod network;
 mod npm;
 mod setup;
@@ -25,6 +26,7 @@ fn main() -> Result<()> {
         Some(("test", [])) => test::all(),
         Some(("npm", modules)) => npm::pack(modules),
         Some(("bench", arguments)) => bench::named(arguments),
+        Some(("cards", [])) => cards::play(),
         Some(("town", options)) => town::play(options),
         Some(("network", options)) => network::play(options),
         _ => bail!("{USAGE}"),

@@ -21,7 +21,8 @@ export function dice(seed: number): (low: number, high: number) => number {
 }
 
 function withStops(gradient: CanvasGradient, colours: string[]): CanvasGradient {
-  for (const [at, colour] of colours.entries()) gradient.addColorStop(at / (colours.length - 1), colour);
+  for (const [at, colour] of colours.entries())
+    gradient.addColorStop(at / (colours.length - 1), colour);
   return gradient;
 }
 
@@ -36,7 +37,12 @@ export function fill(brush: Brush, path: string | Path2D, paint: Paint): void {
 }
 
 export function stroke(brush: Brush, path: string | Path2D, paint: Paint, width: number): void {
-  Object.assign(brush, { strokeStyle: paint, lineWidth: width, lineCap: "round", lineJoin: "round" });
+  Object.assign(brush, {
+    strokeStyle: paint,
+    lineWidth: width,
+    lineCap: "round",
+    lineJoin: "round",
+  });
   brush.stroke(new Path2D(path));
 }
 
@@ -61,11 +67,26 @@ export function star(x: number, y: number, outer: number, inner: number, points:
 }
 
 /** A soft light. `colour` is #rrggbb. */
-export function glow(brush: Brush, x: number, y: number, radius: number, colour: string, strength = 1): void {
+export function glow(
+  brush: Brush,
+  x: number,
+  y: number,
+  radius: number,
+  colour: string,
+  strength = 1,
+): void {
   const stops = [1, 0.55, 0.26, 0.09, 0.02, 0].map(
-    (share) => colour + Math.round(255 * share * strength).toString(16).padStart(2, "0"),
+    (share) =>
+      colour +
+      Math.round(255 * share * strength)
+        .toString(16)
+        .padStart(2, "0"),
   );
-  fill(brush, oval(x, y, radius), withStops(brush.createRadialGradient(x, y, 0, x, y, radius), stops));
+  fill(
+    brush,
+    oval(x, y, radius),
+    withStops(brush.createRadialGradient(x, y, 0, x, y, radius), stops),
+  );
 }
 
 /** Paints with the origin moved and the scale changed. */

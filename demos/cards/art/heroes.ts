@@ -1,7 +1,24 @@
 // The heroes: animal spirits in court robes, on a grid of 100 units with the face at its middle.
 
 import { KINDS, type Kind, type Species } from "../src/world.ts";
-import { at, type Brush, box, CREAM, dice, fill, GOLD, glow, INK, mirrored, oval, type Picture, star, stroke, TURN, wash } from "./brush.ts";
+import {
+  at,
+  type Brush,
+  box,
+  CREAM,
+  dice,
+  fill,
+  GOLD,
+  glow,
+  INK,
+  mirrored,
+  oval,
+  type Picture,
+  star,
+  stroke,
+  TURN,
+  wash,
+} from "./brush.ts";
 import { cloud, ridge } from "./scenery.ts";
 
 interface Shape {
@@ -52,7 +69,8 @@ const SHAPES: Record<Species, Shape> = {
   },
 };
 
-const tone = (hue: number, saturation: number, light: number) => `hsl(${hue} ${saturation}% ${light}%)`;
+const tone = (hue: number, saturation: number, light: number) =>
+  `hsl(${hue} ${saturation}% ${light}%)`;
 
 function robe(brush: Brush, { hue }: Kind): void {
   const cloth = wash(brush, 18, 80, [tone(hue, 55, 40), tone(hue + 15, 60, 15)]);
@@ -63,7 +81,7 @@ function robe(brush: Brush, { hue }: Kind): void {
   });
   fill(brush, "M-16 18L0 44L16 18Z", CREAM);
   stroke(brush, "M-17 19L2 45", GOLD[2] as string, 4);
-  stroke(brush, "M17 19L-12 60", wash(brush, 18, 62, GOLD), 4);
+  stroke(brush, "M17 19C6 38 -14 56 -20 96", wash(brush, 18, 62, GOLD), 4);
   fill(brush, oval(0, 24, 17, 7), `${INK}44`);
 }
 
@@ -72,7 +90,12 @@ function face(brush: Brush, { species, fur, hue }: Kind): void {
   const nose = { fox: 21, cat: 10, hare: 12, bear: 11, owl: 8, deer: 23 }[species];
   mirrored(brush, () => {
     if (species === "deer") {
-      stroke(brush, "M8 -18C10 -30 20 -34 24 -46M14 -30C11 -36 10 -40 11 -44M19 -36C25 -36 30 -39 33 -43", wash(brush, -48, -14, GOLD), 3);
+      stroke(
+        brush,
+        "M8 -18C10 -30 20 -34 24 -46M14 -30C11 -36 10 -40 11 -44M19 -36C25 -36 30 -39 33 -43",
+        wash(brush, -48, -14, GOLD),
+        3,
+      );
     }
     fill(brush, shape.ear, coat);
     fill(brush, shape.innerEar, mark);
@@ -87,14 +110,25 @@ function face(brush: Brush, { species, fur, hue }: Kind): void {
     } else {
       fill(brush, "M5.500 2C9 -7 17 -8 24 -7C21 2 14 6 5.500 2Z", mark);
       fill(brush, "M7 1.600C10 -4.500 16 -5.500 20.500 -4.500C18.500 1.500 13 4 7 1.600Z", INK);
-      stroke(brush, `M0 ${nose + 2}v1.500q2.500 2.500 5.500 0`, `${INK}aa`, species === "fox" || species === "deer" ? 0.01 : 0.9);
+      stroke(
+        brush,
+        `M0 ${nose + 2}v1.500q2.500 2.500 5.500 0`,
+        `${INK}aa`,
+        species === "fox" || species === "deer" ? 0.01 : 0.9,
+      );
       fill(brush, oval(9, -11, 2.6, 1.5), mark);
     }
-    if (species === "cat" || species === "hare") stroke(brush, "M17 10l14 -2M17 13l14 2", `${CREAM}cc`, 0.6);
+    if (species === "cat" || species === "hare")
+      stroke(brush, "M17 10l14 -2M17 13l14 2", `${CREAM}cc`, 0.6);
     fill(brush, oval(14.5, -1.8, 1.3), "#fff");
   });
   if (species === "owl") fill(brush, "M0 4L4 9L0 18L-4 9Z", wash(brush, 4, 18, GOLD));
-  else fill(brush, `M-3.600 ${nose - 1.5}Q0 ${nose - 3} 3.600 ${nose - 1.5}Q2 ${nose + 2.5} 0 ${nose + 2.5}Q-2 ${nose + 2.5} -3.600 ${nose - 1.5}Z`, INK);
+  else
+    fill(
+      brush,
+      `M-3.600 ${nose - 1.5}Q0 ${nose - 3} 3.600 ${nose - 1.5}Q2 ${nose + 2.5} 0 ${nose + 2.5}Q-2 ${nose + 2.5} -3.600 ${nose - 1.5}Z`,
+      INK,
+    );
   fill(brush, "M0 -18L3 -13L0 -7L-3 -13Z", wash(brush, -18, -7, GOLD));
 }
 
@@ -106,7 +140,11 @@ function halo(brush: Brush, { hue }: Kind): void {
 function portrait(kind: Kind): Picture {
   const paint = (brush: Brush) => {
     brush.clip(box(2, 2, 156, 156, 20));
-    fill(brush, box(0, 0, 160, 160), wash(brush, 0, 160, [tone(kind.hue, 45, 30), tone(kind.hue + 20, 50, 14)]));
+    fill(
+      brush,
+      box(0, 0, 160, 160),
+      wash(brush, 0, 160, [tone(kind.hue, 45, 30), tone(kind.hue + 20, 50, 14)]),
+    );
     at(brush, 80, 82, 1.55, () => [halo, robe, face].map((part) => part(brush, kind)));
     stroke(brush, box(2, 2, 156, 156, 20), wash(brush, 0, 160, GOLD), 8);
   };
@@ -118,9 +156,14 @@ function card(kind: Kind): Picture {
   const [width, height, roll] = [480, 672, dice(kind.hue)];
   const paint = (brush: Brush) => {
     brush.clip(box(0, 0, width, height, 26));
-    fill(brush, box(0, 0, width, height), wash(brush, 0, height, [INK, tone(kind.hue, 50, 26), tone(kind.hue + 25, 65, 50)]));
+    fill(
+      brush,
+      box(0, 0, width, height),
+      wash(brush, 0, height, [INK, tone(kind.hue, 50, 26), tone(kind.hue + 25, 65, 50)]),
+    );
     for (let ray = 0; ray < 36; ray++) {
-      const point = (turn: number) => `${240 + 600 * Math.sin(turn * TURN)} ${272 + 600 * Math.cos(turn * TURN)}`;
+      const point = (turn: number) =>
+        `${240 + 600 * Math.sin(turn * TURN)} ${272 + 600 * Math.cos(turn * TURN)}`;
       fill(brush, `M240 272L${point(ray / 36)}L${point((ray + 0.45) / 36)}Z`, "#ffffff0c");
     }
     for (let count = 0; count < 34; count++) {
@@ -130,7 +173,12 @@ function card(kind: Kind): Picture {
     ridge(brush, 3, width, 500, 110, [tone(kind.hue, 45, 24), tone(kind.hue, 50, 38)]);
     glow(brush, 240, 272, 300, "#ffe9c0", 0.6);
     at(brush, 240, 280, 4.1, () => [halo, robe, face].map((part) => part(brush, kind)));
-    for (const [x, y, scale] of [[70, 560, 2.2], [420, 590, 2.5], [230, 650, 3]] as const) cloud(brush, x, y, scale, CREAM);
+    for (const [x, y, scale] of [
+      [70, 560, 2.2],
+      [420, 590, 2.5],
+      [230, 650, 3],
+    ] as const)
+      cloud(brush, x, y, scale, CREAM);
     fill(brush, box(0, 540, width, 132), wash(brush, 540, 640, [`${INK}00`, `${INK}ee`]));
     stroke(brush, box(0, 0, width, height, 26), wash(brush, 0, height, [...GOLD, ...GOLD]), 20);
     stroke(brush, box(20, 20, width - 40, height - 40, 12), `${GOLD[0]}aa`, 2);

@@ -9,7 +9,11 @@ import { SOUNDS } from "./sounds.ts";
 /** Each file's path and bytes. */
 export async function makeFiles(): Promise<[string, Uint8Array][]> {
   const files = Object.entries(SOUNDS).map(([path, make]): [string, Uint8Array] => [path, make()]);
-  for (const [path, [width, height, paint]] of Object.entries({ ...INTERFACE, ...HERO_PICTURES, ...SCENERY })) {
+  for (const [path, [width, height, paint]] of Object.entries({
+    ...INTERFACE,
+    ...HERO_PICTURES,
+    ...SCENERY,
+  })) {
     const canvas = new OffscreenCanvas(width, height);
     paint(canvas.getContext("2d", { willReadFrequently: true }) as Brush);
     files.push([path, new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())]);

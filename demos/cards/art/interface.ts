@@ -1,6 +1,22 @@
 // Panels, icons and effects, with two pixels to a screen unit.
 
-import { at, type Brush, box, CREAM, fill, GOLD, glow, INK, mirrored, oval, type Picture, star, stroke, TURN, wash } from "./brush.ts";
+import {
+  at,
+  type Brush,
+  box,
+  CREAM,
+  fill,
+  GOLD,
+  glow,
+  INK,
+  mirrored,
+  oval,
+  type Picture,
+  star,
+  stroke,
+  TURN,
+  wash,
+} from "./brush.ts";
 
 const gold = (brush: Brush, reach = 24) => wash(brush, -reach, reach, GOLD);
 
@@ -38,7 +54,11 @@ function badge(colours: string[], paint?: (brush: Brush) => void): Picture {
 
 function lantern(brush: Brush): void {
   glow(brush, 0, 2, 48, "#ff9a4a", 0.75);
-  fill(brush, "M-14 -15Q0 -25 14 -15Q15 2 9 18Q0 21 -9 18Q-15 2 -14 -15Z", wash(brush, -22, 20, ["#f0653c", "#ffb25c", "#fff2c0"]));
+  fill(
+    brush,
+    "M-14 -15Q0 -25 14 -15Q15 2 9 18Q0 21 -9 18Q-15 2 -14 -15Z",
+    wash(brush, -22, 20, ["#f0653c", "#ffb25c", "#fff2c0"]),
+  );
   fill(brush, oval(0, 17.5, 8, 2.4), "#fffbe8");
 }
 
@@ -46,14 +66,20 @@ function cardBack(brush: Brush): void {
   brush.clip(box(0, 0, 300, 420, 18));
   fill(brush, box(0, 0, 300, 420), wash(brush, 0, 420, ["#43308c", INK]));
   for (let row = 0; row < 22; row++) {
-    for (let x = (row % 2) * 20; x <= 320; x += 40) stroke(brush, `M${x - 20} ${row * 20}a20 20 0 0 1 40 0`, "#ffffff14", 1.5);
+    for (let x = (row % 2) * 20; x <= 320; x += 40)
+      stroke(brush, `M${x - 20} ${row * 20}a20 20 0 0 1 40 0`, "#ffffff14", 1.5);
   }
   at(brush, 150, 210, 1, () => {
     fill(brush, star(0, 0, 118, 78, 8), `${GOLD[1]}30`);
     fill(brush, oval(0, 0, 80), INK);
     stroke(brush, oval(0, 0, 80), gold(brush, 80), 4);
     fill(brush, "M14 -54A56 56 0 1 0 52 22A46 46 0 0 1 14 -54Z", gold(brush, 56));
-    for (const [x, y, size] of [[24, -12, 17], [0, -160, 18], [0, 160, 18]] as const) fill(brush, star(x, y, size, size / 3.5, 4), GOLD[0] as string);
+    for (const [x, y, size] of [
+      [24, -12, 17],
+      [0, -160, 18],
+      [0, 160, 18],
+    ] as const)
+      fill(brush, star(x, y, size, size / 3.5, 4), GOLD[0] as string);
   });
   stroke(brush, box(0, 0, 300, 420, 18), wash(brush, 0, 420, [...GOLD, ...GOLD]), 14);
   stroke(brush, box(16, 16, 268, 388, 8), `${GOLD[0]}88`, 1.5);
@@ -66,7 +92,12 @@ const UI: Record<string, Picture> = {
   "plate-gold": plate(["#ffe9a6", "#f2bb58", "#d98f34"], ["#fff8dc", "#a56a22"], 3, 24),
   "plate-night": plate(["#5445a6", "#2e2670"], ["#b7a8f5", "#5a4ba0"], 3, 24),
   white: [8, 8, (brush) => fill(brush, box(0, 0, 8, 8), "#fff")],
-  dusk: [8, 128, (brush) => fill(brush, box(0, 0, 8, 128), wash(brush, 0, 128, ["#12103a", "#241b58", "#4a2c70"]))],
+  dusk: [
+    8,
+    128,
+    (brush) =>
+      fill(brush, box(0, 0, 8, 128), wash(brush, 0, 128, ["#12103a", "#241b58", "#4a2c70"])),
+  ],
   heroes: medal((brush) =>
     mirrored(brush, () => {
       fill(brush, "M-.3 -12L7 -13L19 -26Q22 -12 19 -3L25 5Q10 12 -.3 24Z", gold(brush));
@@ -98,7 +129,9 @@ const UI: Record<string, Picture> = {
   }),
   back: medal((brush) => stroke(brush, "M6 -17L-11 0L6 17", gold(brush), 7)),
   coin: badge(GOLD, (brush) => fill(brush, box(-5, -5, 10, 10, 1), "#8a5a1c")),
-  ticket: centred(40, (brush) => fill(brush, star(0, 0, 19, 7, 4), wash(brush, -18, 18, ["#d8fbff", "#4fb6f0"]))),
+  ticket: centred(40, (brush) =>
+    fill(brush, star(0, 0, 19, 7, 4), wash(brush, -18, 18, ["#d8fbff", "#4fb6f0"])),
+  ),
   dot: badge(["#ff7a66", "#dc2740"]),
   arrow: badge(["#6fe39a", "#1a9c5c"], (brush) => fill(brush, "M0 -11L9 0H4V9H-4V0H-9Z", "#fff")),
   star: centred(28, (brush) => fill(brush, star(0, 1, 13, 6, 5), gold(brush, 14))),

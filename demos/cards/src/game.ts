@@ -44,7 +44,10 @@ export class Game {
   readonly input: Input;
   readonly speakers: Speakers;
   readonly fonts: Fonts;
-  readonly on = Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, true])) as Record<Switch, boolean>;
+  readonly on = Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, true])) as Record<
+    Switch,
+    boolean
+  >;
   /** The middle of each button, by name. */
   readonly buttons = new Map<string, Point>();
   readonly counts = { objectsMade: 0, lastOpenMs: 0 };
@@ -127,7 +130,8 @@ export class Game {
     screens.setLimits(this.tier.settings);
     if (!on.resident) screens.setLimits({ residentScreens: 0 });
     if (!on.pools) screens.setLimits({ poolSize: 0 });
-    for (const [name, page] of Object.entries(this.pages)) screens.configure(name, page.options(this));
+    for (const [name, page] of Object.entries(this.pages))
+      screens.configure(name, page.options(this));
     this.stir();
   }
 }
@@ -139,5 +143,8 @@ export function fullScreen(game: Game): ScreenOptions {
 
 /** The options of a pop-up. */
 export function popUp(game: Game, live = false): ScreenOptions {
-  return { backdrop: { blur: 7, tint: 0x9088b0, live: live || !game.on.frozen }, residence: "never" };
+  return {
+    backdrop: { blur: 7, tint: 0x9088b0, live: live || !game.on.frozen },
+    residence: "never",
+  };
 }

@@ -24,7 +24,9 @@ export class Input {
     canvas.onpointerdown = (event) => this.press(event);
     canvas.onwheel = (event) => {
       event.preventDefault();
-      this.under(event).find(({ drag }) => drag)?.drag?.(-event.deltaX, -event.deltaY);
+      this.under(event)
+        .find(({ drag }) => drag)
+        ?.drag?.(-event.deltaX, -event.deltaY);
     };
   }
 

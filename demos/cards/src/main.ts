@@ -19,7 +19,9 @@ const page = browserHost();
 const host: Host = {
   ...page,
   watchSize: (_, resize) =>
-    page.watchSize(canvas, (width, _height, ratio) => resize(SCREEN.width, SCREEN.height, (ratio * width) / SCREEN.width)),
+    page.watchSize(canvas, (width, _height, ratio) =>
+      resize(SCREEN.width, SCREEN.height, (ratio * width) / SCREEN.width),
+    ),
 };
 
 const [scene, stream, tier] = await Promise.all([

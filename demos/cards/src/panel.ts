@@ -10,7 +10,7 @@ const REFRESH_MS = 500;
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
-function choice(parent: string, text: string, input: Partial<HTMLInputElement>): void {
+function choice(parent: string, text: string, input: object): void {
   const label = document.createElement("label");
   label.append(Object.assign(document.createElement("input"), input), text);
   document.getElementById(parent)?.append(label);
@@ -20,10 +20,19 @@ function choice(parent: string, text: string, input: Partial<HTMLInputElement>):
 export function showPanel(game: Game, stream: Stream): () => void {
   for (const force of TIERS) {
     const onchange = async () => game.setTier(await detectTier({ force }));
-    choice("tiers", force, { type: "radio", name: "tier", checked: force === game.tier.tier, onchange });
+    choice("tiers", force, {
+      type: "radio",
+      name: "tier",
+      checked: force === game.tier.tier,
+      onchange,
+    });
   }
   for (const [name, text] of Object.entries(SWITCHES) as [Switch, string][]) {
-    choice("switches", text, { type: "checkbox", checked: true, onchange: () => game.setSwitch(name, !game.on[name]) });
+    choice("switches", text, {
+      type: "checkbox",
+      checked: true,
+      onchange: () => game.setSwitch(name, !game.on[name]),
+    });
   }
 
   // Reading the scene would wake it, so it is read only in its own frames.
@@ -44,8 +53,12 @@ export function showPanel(game: Game, stream: Stream): () => void {
       "Effects made": game.counts.objectsMade,
       Downloaded: `${Math.round(stream.progress.downloadedBytes / 1000)} kB`,
     };
-    const cell = (tag: string, text: unknown) => Object.assign(document.createElement(tag), { textContent: text });
-    const cells = Object.entries(costs).flatMap(([name, value]) => [cell("dt", name), cell("dd", value)]);
+    const cell = (tag: string, text: unknown) =>
+      Object.assign(document.createElement(tag), { textContent: text });
+    const cells = Object.entries(costs).flatMap(([name, value]) => [
+      cell("dt", name),
+      cell("dd", value),
+    ]);
     document.getElementById("costs")?.replaceChildren(...cells);
     [frames, since] = [0, performance.now()];
   }, REFRESH_MS);

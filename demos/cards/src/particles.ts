@@ -32,7 +32,9 @@ export class Particles {
   }
 
   static sparks(ui: Ui, game: Game): Particles {
-    return new Particles(ui, game, () => ui.picture("ui/spark", { x: 0, y: 0, blend: "additive", depth: 1 }, ui.layers.labels));
+    return new Particles(ui, game, () =>
+      ui.picture("ui/spark", { x: 0, y: 0, blend: "additive", depth: 1 }, ui.layers.labels),
+    );
   }
 
   launch(x: number, y: number, speedX: number, speedY: number): Sprite {

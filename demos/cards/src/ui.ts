@@ -18,10 +18,25 @@ export const MUTED = 0xb9b0e6;
 export function makeFonts(scene: Scene) {
   const serif = { family: SERIF, weight: 700 };
   return {
-    title: systemFont(scene, { ...serif, size: 36, colour: GOLD, outline: { width: 2.5, colour: INK } }),
-    heading: systemFont(scene, { ...serif, size: 21, colour: GOLD, outline: { width: 1.5, colour: INK } }),
+    title: systemFont(scene, {
+      ...serif,
+      size: 36,
+      colour: GOLD,
+      outline: { width: 2.5, colour: INK },
+    }),
+    heading: systemFont(scene, {
+      ...serif,
+      size: 21,
+      colour: GOLD,
+      outline: { width: 1.5, colour: INK },
+    }),
     name: systemFont(scene, { ...serif, size: 15, colour: 0xfff3dc }),
-    tag: systemFont(scene, { family: SANS, weight: 700, size: 12, outline: { width: 1.8, colour: INK } }),
+    tag: systemFont(scene, {
+      family: SANS,
+      weight: 700,
+      size: 12,
+      outline: { width: 1.8, colour: INK },
+    }),
     body: systemFont(scene, { family: SANS, size: 13, lineHeight: 20 }),
     tiny: systemFont(scene, { family: SANS, weight: 700, size: 9.5 }),
   };
@@ -53,7 +68,13 @@ export class Ui {
     return layer.add(this.game.assets.image(`${name}.png`), { anchor: 0.5, ...place, scale });
   }
 
-  plate(name: string, width: number, height: number, place: Place, layer = this.layers.panels): Sprite {
+  plate(
+    name: string,
+    width: number,
+    height: number,
+    place: Place,
+    layer = this.layers.panels,
+  ): Sprite {
     const panel = this.game.assets.image(`ui/plate-${name}.png`).panel(width / ART, height / ART);
     return layer.add(panel, { anchor: 0.5, ...place, scale: ART });
   }
@@ -128,7 +149,9 @@ export class Ui {
   /** A title, and the way back. */
   header(title: string): void {
     const { fonts, screens } = this.game;
-    this.tappable("back", this.picture("ui/back", { x: 32, y: 32, scale: 0.7 }), () => screens.close(this.screen.name));
+    this.tappable("back", this.picture("ui/back", { x: 32, y: 32, scale: 0.7 }), () =>
+      screens.close(this.screen.name),
+    );
     this.label(fonts.heading, title, { x: 60, y: 32, anchorX: 0 });
   }
 
@@ -144,7 +167,13 @@ export class Ui {
 
   stars(count: number, x: number, y: number, group?: Group): void {
     for (let star = 0; star < 5; star++) {
-      this.picture("ui/star", { x: x + 13 * star, y, group, scale: 0.85, opacity: star < count ? 1 : 0.18 });
+      this.picture("ui/star", {
+        x: x + 13 * star,
+        y,
+        group,
+        scale: 0.85,
+        opacity: star < count ? 1 : 0.18,
+      });
     }
   }
 }

@@ -15,11 +15,25 @@ export interface Kind {
 }
 
 export const KINDS: Kind[] = [
-  { name: "Ember Fox", hanzi: "赤狐", species: "fox", hue: 345, fur: ["#ffb066", "#ea6a34"], isRare: true },
+  {
+    name: "Ember Fox",
+    hanzi: "赤狐",
+    species: "fox",
+    hue: 345,
+    fur: ["#ffb066", "#ea6a34"],
+    isRare: true,
+  },
   { name: "Jade Hare", hanzi: "玉兔", species: "hare", hue: 160, fur: ["#ffffff", "#dcd6ea"] },
   { name: "Dusk Owl", hanzi: "暮枭", species: "owl", hue: 265, fur: ["#a48ad0", "#5c4890"] },
   { name: "Honey Bear", hanzi: "蜜熊", species: "bear", hue: 18, fur: ["#d9a468", "#9a6238"] },
-  { name: "Frost Deer", hanzi: "霜鹿", species: "deer", hue: 205, fur: ["#f2f8ff", "#a9c4e4"], isRare: true },
+  {
+    name: "Frost Deer",
+    hanzi: "霜鹿",
+    species: "deer",
+    hue: 205,
+    fur: ["#f2f8ff", "#a9c4e4"],
+    isRare: true,
+  },
   { name: "Ink Cat", hanzi: "墨猫", species: "cat", hue: 30, fur: ["#6a6890", "#383658"] },
   { name: "Snow Fox", hanzi: "雪狐", species: "fox", hue: 225, fur: ["#ffffff", "#c5cdea"] },
   { name: "Plum Hare", hanzi: "梅兔", species: "hare", hue: 320, fur: ["#ffe3ea", "#eeb0c6"] },

@@ -5,7 +5,9 @@
 mod controls;
 mod crowd;
 mod designs;
+mod labels;
 mod land;
+mod lettering;
 mod screen;
 mod things;
 mod tour;
@@ -19,6 +21,7 @@ use lissom::{Assets, Scene};
 use self::controls::Controls;
 pub use self::controls::Input;
 use self::crowd::Crowd;
+use self::labels::Labels;
 use self::land::Land;
 use self::screen::Screen;
 use self::things::Things;
@@ -37,6 +40,7 @@ pub struct Town {
     things: Things,
     crowd: Crowd,
     screen: Screen,
+    labels: Labels,
     controls: Controls,
 }
 
@@ -48,8 +52,10 @@ impl Town {
         let mut land = Land::new(scene, map)?;
         let things = Things::new(scene, assets, &mut land)?;
         let crowd = Crowd::new(scene, assets, walker, &mut land)?;
+        Labels::name_wards(scene, &land)?;
         let screen = Screen::new(scene, assets, land.bounds())?;
-        let town = Self { land, things, crowd, screen, controls: Controls::default() };
+        let labels = Labels::new(scene)?;
+        let town = Self { land, things, crowd, screen, labels, controls: Controls::default() };
         town.tour(scene, 0.0)?;
         Ok(town)
     }
@@ -59,6 +65,8 @@ impl Town {
         self.coast(scene, seconds)?;
         self.things.update(scene)?;
         self.crowd.update(scene, &mut self.land, &self.things, seconds)?;
+        let selected = self.controls.selected.map(|thing| (thing, self.things.position(thing)));
+        self.labels.update(scene, selected)?;
         self.screen.update(scene, self.controls.tool, self.controls.selected.is_some())
     }
 

@@ -100,6 +100,11 @@ impl Things {
         self.arches.get(&cell).copied()
     }
 
+    /// The middle of its plot in the world.
+    pub fn position(&self, thing: usize) -> Vec2 {
+        self.all[thing].position
+    }
+
     pub fn plot(&self, thing: usize) -> Plot {
         self.all[thing].plot
     }

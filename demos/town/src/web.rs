@@ -132,7 +132,7 @@ impl Page {
     #[wasm_bindgen(js_name = showFill)]
     pub fn show_fill(&mut self) -> Result {
         self.scene.display.overdraw = true;
-        for name in ["reflections", "afloat", "town", "air", "sky", "screen"] {
+        for name in ["reflections", "afloat", "town", "air", "labels", "sky", "screen", "panel"] {
             self.scene.show_layer(self.scene.layer(name).unwrap_or_default(), false)?;
         }
         Ok(())

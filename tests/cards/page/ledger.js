@@ -9,7 +9,9 @@
     dropsDraws: false,
     /** The bytes of every texture, buffer and module's memory. A framebuffer counts as one. */
     bytes: () =>
-      [...held.values(), ...memories.map((memory) => memory.buffer.byteLength)].reduce((a, b) => a + b),
+      [...held.values(), ...memories.map((memory) => memory.buffer.byteLength)].reduce(
+        (a, b) => a + b,
+      ),
   };
   const after = (name, note) => {
     const call = gl[name];
@@ -23,10 +25,15 @@
     after(`create${kind}`, (_context, _values, made) => held.set(made, 1));
     after(`delete${kind}`, (_context, [gone]) => held.delete(gone));
   }
-  after("bufferData", (context, [, bytes]) => held.set(context.getParameter(gl.ARRAY_BUFFER_BINDING), bytes));
+  after("bufferData", (context, [, bytes]) =>
+    held.set(context.getParameter(gl.ARRAY_BUFFER_BINDING), bytes),
+  );
   after("texImage2D", (context, [, , format, width, height, source, ...rest]) => {
     const pixels = rest.length > 0 ? width * height : source.width * source.height;
-    held.set(context.getParameter(gl.TEXTURE_BINDING_2D), pixels * (format === gl.RGBA32F ? 16 : 4));
+    held.set(
+      context.getParameter(gl.TEXTURE_BINDING_2D),
+      pixels * (format === gl.RGBA32F ? 16 : 4),
+    );
   });
   for (const name of ["drawArraysInstanced", "clear"]) {
     const call = gl[name];

@@ -4,7 +4,13 @@ const { game, ledger } = globalThis;
 const { scene, screens } = game;
 
 /** Each way down from the home screen. Together they open every screen. */
-export const ROUTES = [["mail"], ["gift"], ["heroes", "hero", "poor"], ["summon", "card"], ["map", "battle"]];
+export const ROUTES = [
+  ["mail"],
+  ["gift"],
+  ["heroes", "hero", "poor"],
+  ["summon", "card"],
+  ["map", "battle"],
+];
 
 /** The most draw calls in any frame so far, blur passes aside, by the screen on top. */
 export const mostDrawCalls = {};

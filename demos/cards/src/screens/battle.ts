@@ -22,7 +22,10 @@ function fighter(ui: Ui, look: number, x: number, y: number, tint: number): Figh
   const strip = { x: -BAR.width / 2, y: 50, anchorX: 0, group };
   ui.picture(`heroes/${look}`, { x: 0, y: 0, group, scale: 1.05 });
   const [, bar] = [0x06121c, tint].map((tint) =>
-    Object.assign(ui.picture("ui/white", { ...strip, tint }), { scaleX: BAR.width / 8, scaleY: BAR.height / 8 }),
+    Object.assign(ui.picture("ui/white", { ...strip, tint }), {
+      scaleX: BAR.width / 8,
+      scaleY: BAR.height / 8,
+    }),
   );
   return { group, bar: bar as Sprite, x, y, health: 1 };
 }
@@ -36,11 +39,14 @@ function setHealth(fighter: Fighter, health: number): void {
 /** Three buttons, of which one is lit. Returns a way to read the speed. */
 function speedSwitch(ui: Ui, game: Game): () => number {
   let chosen = 1;
-  const buttons = SPEEDS.map((speed) => ui.button(`${speed}×`, 64, { x: MIDDLE + 72 * (speed - 2), y: 592 }, () => choose(speed)));
+  const buttons = SPEEDS.map((speed) =>
+    ui.button(`${speed}×`, 64, { x: MIDDLE + 72 * (speed - 2), y: 592 }, () => choose(speed)),
+  );
   const choose = (speed: number) => {
     chosen = speed;
     game.speakers.setSpeed(speed);
-    for (const [at, button] of buttons.entries()) button.tint = SPEEDS[at] === speed ? 0xffffff : 0x7c9ca8;
+    for (const [at, button] of buttons.entries())
+      button.tint = SPEEDS[at] === speed ? 0xffffff : 0x7c9ca8;
   };
   choose(chosen);
   return () => chosen;
@@ -55,20 +61,31 @@ export const battle: Page = {
     ui.purse();
     const line = (looks: number[], y: number, bow: number, tint: number) =>
       looks.map((look, at) => fighter(ui, look, 72 + 108 * at, y + (at === 1 ? bow : 0), tint));
-    const sides = [line([1, 0, 4], 476, -20, 0x6fe39a), line([5, 2, 3], 220, 20, 0xff7a66)] as const;
+    const sides = [
+      line([1, 0, 4], 476, -20, 0x6fe39a),
+      line([5, 2, 3], 220, 20, 0xff7a66),
+    ] as const;
     const speed = speedSwitch(ui, game);
     const sparks = Particles.sparks(ui, game);
-    const numbers = new Particles(ui, game, () => ui.label(fonts.heading, "", { x: 0, y: 0, depth: 2 }));
+    const numbers = new Particles(ui, game, () =>
+      ui.label(fonts.heading, "", { x: 0, y: 0, depth: 2 }),
+    );
 
     let [turn, progress] = [0, 0];
     const standing = (side: number) => sides[side % 2 ? 1 : 0].filter(({ health }) => health > 0);
-    const pair = () => [turn, turn + 1].map((side) => standing(side)[(turn >> 1) % standing(side).length]) as [Fighter, Fighter];
+    const pair = () =>
+      [turn, turn + 1].map((side) => standing(side)[(turn >> 1) % standing(side).length]) as [
+        Fighter,
+        Fighter,
+      ];
     let [attacker, target] = pair();
     const strike = () => {
       const damage = (turn % 2 ? 0.17 : 0.34) + 0.1 * Math.random();
       setHealth(target, target.health - damage);
       sparks.burst(target.x, target.y, 260, turn % 2 ? 0xff9070 : 0xffe0a0);
-      numbers.launch(target.x, target.y - 40, 0, -110).show(fonts.heading.text(`−${Math.round(900 * damage)}`));
+      numbers
+        .launch(target.x, target.y - 40, 0, -110)
+        .show(fonts.heading.text(`−${Math.round(900 * damage)}`));
       speakers.play("hit");
     };
     const nextTurn = () => {
@@ -83,7 +100,8 @@ export const battle: Page = {
     const update = (realSeconds: number) => {
       const [seconds, before] = [realSeconds * speed(), progress];
       progress = Math.min(progress + seconds / TURN_SECONDS, 1);
-      const lunge = 0.7 * (progress < STRIKE ? (progress / STRIKE) ** 2 : ((1 - progress) / (1 - STRIKE)) ** 3);
+      const lunge =
+        0.7 * (progress < STRIKE ? (progress / STRIKE) ** 2 : ((1 - progress) / (1 - STRIKE)) ** 3);
       attacker.group.x = attacker.x + lunge * (target.x - attacker.x);
       attacker.group.y = attacker.y + lunge * (target.y - attacker.y);
       if (before < STRIKE && progress >= STRIKE) strike();

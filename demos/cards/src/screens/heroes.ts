@@ -19,9 +19,26 @@ function row(ui: Ui, game: Game, hero: Hero, group: Group): void {
   game.input.on(ui.plate("row", 336, ROW - 4, { x: MIDDLE, y, group }), { tap });
   ui.picture(`heroes/${hero.look}`, { x: 47, y, group, scale: 0.7 });
   ui.stars(hero.stars, 92, y + 13, group);
-  ui.label(fonts.name, `${hero.kind.name}  ${hero.kind.hanzi}`, { x: 86, y: y - 11, anchorX: 0, group });
-  ui.readout(fonts.name, () => `Lv ${hero.level}`, { x: 332, y: y - 11, anchorX: 1, group, tint: 0xffd98a });
-  ui.readout(fonts.body, () => `${powerOf(hero)} power`, { x: 332, y: y + 12, anchorX: 1, group, tint: MUTED });
+  ui.label(fonts.name, `${hero.kind.name}  ${hero.kind.hanzi}`, {
+    x: 86,
+    y: y - 11,
+    anchorX: 0,
+    group,
+  });
+  ui.readout(fonts.name, () => `Lv ${hero.level}`, {
+    x: 332,
+    y: y - 11,
+    anchorX: 1,
+    group,
+    tint: 0xffd98a,
+  });
+  ui.readout(fonts.body, () => `${powerOf(hero)} power`, {
+    x: 332,
+    y: y + 12,
+    anchorX: 1,
+    group,
+    tint: MUTED,
+  });
   ui.badge(["hero", hero.id], 72, y - 22, group);
 }
 
@@ -47,7 +64,12 @@ export const heroes: Page = {
     ui.header("Heroes");
     ui.purse();
     const wheel = ui.picture("ui/wheel", { x: 32, y: 76, scale: 0.3, tint: 0xf0c56a });
-    ui.label(fonts.body, `${player.heroes.length} spirits serve the court`, { x: 60, y: 76, anchorX: 0, tint: MUTED });
+    ui.label(fonts.body, `${player.heroes.length} spirits serve the court`, {
+      x: 60,
+      y: 76,
+      anchorX: 0,
+      tint: MUTED,
+    });
     for (const hero of player.heroes) row(ui, game, hero, rows);
     game.buttons.set("first hero", { x: MIDDLE, y: LIST_TOP + ROW / 2 });
 
@@ -71,10 +93,22 @@ export const hero: Page = {
     ui.picture("ui/wheel", { x: MIDDLE, y: top + 128, scale: 1.45, tint: 0xf0c56a, opacity: 0.4 });
     ui.picture(`heroes/${chosen.look}`, { x: MIDDLE, y: top + 128, scale: 1.2 });
     ui.stars(chosen.stars, MIDDLE - 26, top + 214);
-    ui.readout(fonts.name, () => `Level ${chosen.level}  ·  ${powerOf(chosen)} power`, { x: MIDDLE, y: top + 240 });
+    ui.readout(fonts.name, () => `Level ${chosen.level}  ·  ${powerOf(chosen)} power`, {
+      x: MIDDLE,
+      y: top + 240,
+    });
     const tale = `${name} keeps one lantern burning for every traveller who has not yet come home.\n${hanzi}为每一位未归的旅人留着一盏灯。`;
-    ui.label(fonts.body, tale, { x: MIDDLE, y: top + 294, tint: MUTED }, { width: 256, align: "centre" });
-    ui.readout(fonts.tag, () => `${priceOf(chosen)} gold`, { x: MIDDLE, y: top + 346, tint: 0xffd98a });
+    ui.label(
+      fonts.body,
+      tale,
+      { x: MIDDLE, y: top + 294, tint: MUTED },
+      { width: 256, align: "centre" },
+    );
+    ui.readout(fonts.tag, () => `${priceOf(chosen)} gold`, {
+      x: MIDDLE,
+      y: top + 346,
+      tint: 0xffd98a,
+    });
     ui.button("Level up", 150, { x: MIDDLE, y: top + 380 }, () =>
       player.levelUp(chosen) ? game.speakers.play("chime") : game.open("poor"),
     );
@@ -88,8 +122,18 @@ export const poor: Page = {
   options: popUp,
   build(ui, game) {
     const top = ui.dialog("Not enough gold", 170);
-    ui.label(game.fonts.body, "Win a battle, or read your mail.", { x: MIDDLE, y: top + 74, tint: MUTED });
-    ui.button("Very well", 150, { x: MIDDLE, y: top + 126 }, () => game.screens.close("poor"), false);
+    ui.label(game.fonts.body, "Win a battle, or read your mail.", {
+      x: MIDDLE,
+      y: top + 74,
+      tint: MUTED,
+    });
+    ui.button(
+      "Very well",
+      150,
+      { x: MIDDLE, y: top + 126 },
+      () => game.screens.close("poor"),
+      false,
+    );
     return undefined;
   },
 };

@@ -11,7 +11,15 @@ const BAR = [
   ["battle", "Battle", undefined],
 ] as const;
 
-function entrance(ui: Ui, game: Game, name: string, caption: string, x: number, y: number, scale: number): void {
+function entrance(
+  ui: Ui,
+  game: Game,
+  name: string,
+  caption: string,
+  x: number,
+  y: number,
+  scale: number,
+): void {
   ui.tappable(name, ui.picture(`ui/${name}`, { x, y, scale }), () => game.open(name));
   ui.label(game.fonts.tag, caption, { x, y: y + 28 * scale + 9 });
 }
@@ -20,7 +28,11 @@ function entrance(ui: Ui, game: Game, name: string, caption: string, x: number, 
 function skyLanterns(ui: Ui, game: Game): (seconds: number) => void {
   const share = (index: number, step: number) => (index * step + 0.37) % 1;
   const lanterns = Array.from({ length: Math.max(...LANTERNS) }, (_, index) =>
-    ui.picture("ui/lantern", { x: 0, y: 0, scale: 0.35 + 0.75 * share(index, 0.414) }, ui.layers.panels),
+    ui.picture(
+      "ui/lantern",
+      { x: 0, y: 0, scale: 0.35 + 0.75 * share(index, 0.414) },
+      ui.layers.panels,
+    ),
   );
   let [time, shown] = [0, -1];
   return (seconds) => {
@@ -29,7 +41,10 @@ function skyLanterns(ui: Ui, game: Game): (seconds: number) => void {
     [time, shown] = [time + seconds * game.breeze, count];
     for (const [index, lantern] of lanterns.entries()) {
       const height = (share(index, 0.618) + time * lantern.scale * 0.06) % 1;
-      lantern.moveTo(360 * share(index, 0.755) + 9 * Math.sin(time * 0.7 + index), 500 - 520 * height);
+      lantern.moveTo(
+        360 * share(index, 0.755) + 9 * Math.sin(time * 0.7 + index),
+        500 - 520 * height,
+      );
       lantern.opacity = Math.min(8 * height, 1);
       lantern.visible = index < count;
     }
@@ -45,7 +60,10 @@ export const home: Page = {
     ui.purse();
     ui.label(fonts.title, "Lantern Court", { x: MIDDLE, y: 112 });
     ui.label(fonts.name, "灯 火 之 庭", { x: MIDDLE, y: 150, tint: 0xffe2c0 });
-    for (const [at, [name, caption]] of [["mail", "Mail"], ["gift", "Gift"]].entries()) {
+    for (const [at, [name, caption]] of [
+      ["mail", "Mail"],
+      ["gift", "Gift"],
+    ].entries()) {
       entrance(ui, game, `${name}`, `${caption}`, 34 + 52 * at, 32, 0.72);
       ui.badge(`${name}`, 50 + 52 * at, 17);
     }
@@ -65,7 +83,12 @@ function notice(title: string, icon: string, words: string, claim: (game: Game) 
     build(ui, game) {
       const top = ui.dialog(title, 330);
       ui.picture(`ui/${icon}`, { x: MIDDLE, y: top + 88 });
-      ui.label(game.fonts.body, words, { x: MIDDLE, y: top + 192, tint: MUTED }, { width: 252, align: "centre" });
+      ui.label(
+        game.fonts.body,
+        words,
+        { x: MIDDLE, y: top + 192, tint: MUTED },
+        { width: 252, align: "centre" },
+      );
       ui.button("Claim", 150, { x: MIDDLE, y: top + 288 }, () => {
         claim(game);
         game.speakers.play("chime");

@@ -15,15 +15,30 @@ export const summon: Page = {
     ui.picture("ui/spark", { ...ring, scale: 22, tint: 0x7a4cc0, opacity: 0.7 });
     const wheel = ui.picture("ui/wheel", { ...ring, scale: 3.4, tint: 0xf0b060, opacity: 0.55 });
     for (const side of [-1, 1]) {
-      ui.picture("cards/back", { x: MIDDLE + 52 * side, y: CARD_Y + 12, rotation: 0.24 * side, scale: 0.9, tint: 0xa098c0 });
+      ui.picture("cards/back", {
+        x: MIDDLE + 52 * side,
+        y: CARD_Y + 12,
+        rotation: 0.24 * side,
+        scale: 0.9,
+        tint: 0xa098c0,
+      });
     }
     ui.picture("cards/back", { x: MIDDLE, y: CARD_Y });
-    ui.label(game.fonts.body, "Call a spirit to the court.\n唤一位灵兽入庭。", { x: MIDDLE, y: 508, tint: MUTED }, { align: "centre" });
+    ui.label(
+      game.fonts.body,
+      "Call a spirit to the court.\n唤一位灵兽入庭。",
+      { x: MIDDLE, y: 508, tint: MUTED },
+      { align: "centre" },
+    );
     ui.button("Draw a card", 190, { x: MIDDLE, y: 572 }, () => {
       game.chosen = game.player.summon();
       void game.open("card");
     });
-    return { update: (seconds) => game.breeze > 0 && Object.assign(wheel, { rotation: wheel.rotation + 0.2 * seconds * game.breeze }) };
+    return {
+      update: (seconds) =>
+        game.breeze > 0 &&
+        Object.assign(wheel, { rotation: wheel.rotation + 0.2 * seconds * game.breeze }),
+    };
   },
 };
 
@@ -39,7 +54,11 @@ export const card: Page = {
     const face = ui.screen.addGroup({ x: MIDDLE, y: CARD_Y, scaleX: 0 });
     const back = ui.picture("cards/back", { x: MIDDLE, y: CARD_Y, scale: 1.76 });
     ui.picture(`cards/${chosen.look}`, { x: 0, y: 0, scale: 1.1, group: face });
-    ui.label(fonts.heading, `${chosen.kind.name}  ${chosen.kind.hanzi}`, { x: 0, y: 132, group: face });
+    ui.label(fonts.heading, `${chosen.kind.name}  ${chosen.kind.hanzi}`, {
+      x: 0,
+      y: 132,
+      group: face,
+    });
     ui.stars(chosen.stars, -26, 158, face);
     ui.button("Welcome", 150, { x: MIDDLE, y: 530 }, close);
 
