@@ -9,7 +9,7 @@ import { build } from "vite";
 import { bundle, newProject, ROOT } from "../../tests/render/harness.mjs";
 import { launchBrowser } from "../../tests/report/harness.mjs";
 
-const FIRST_PACKAGE = "420kB";
+const FIRST_PACKAGE = "400kB";
 const HERE = path.join(ROOT, "demos/cards");
 
 const folder = path.resolve(process.argv[2]);
@@ -17,11 +17,13 @@ const [project, game] = [newProject(), path.join(folder, "game")];
 for (const name of ["art", "src", "index.html"]) {
   fs.cpSync(path.join(HERE, name), path.join(project, name), { recursive: true });
 }
+// The trace names the code that is needed at the start, so its files keep their names.
+const output = { entryFileNames: "code/game.js", assetFileNames: "code/[name][extname]" };
 await build({
   root: project,
   base: "./",
   logLevel: "error",
-  build: { outDir: game, emptyOutDir: true, assetsDir: "code", assetsInlineLimit: 0 },
+  build: { outDir: game, emptyOutDir: true, assetsInlineLimit: 0, rolldownOptions: { output } },
 });
 fs.cpSync(path.join(HERE, "game"), game, { recursive: true });
 

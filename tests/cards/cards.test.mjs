@@ -15,6 +15,8 @@ const { page, faults, run, setTier } = await openCards(browser, url, { deviceSca
 const canvas = page.locator("canvas");
 test.afterEach(() => assert.deepEqual(faults.splice(0), []));
 
+test.beforeEach(() => page.evaluate("while (game.screens.stack.length > 1) game.screens.close()"));
+
 const stack = () => page.evaluate("game.screens.stack.join(' ')");
 const dot = (address) => page.evaluate((address) => game.dots.state(address), address);
 
@@ -90,10 +92,10 @@ test("the hero list is one draw call while its emblem turns, scrolls, and stacks
   await look("heroes");
 
   await canvas.hover();
-  await page.mouse.wheel(0, 3 * 72);
+  await page.mouse.wheel(0, 72 * deviceScaleFactor);
   await page.waitForFunction("game.scene.renderChanges()");
   await click("first hero");
-  assert.deepEqual(await page.evaluate("[game.chosen.id, game.chosen.level]"), [3, 23]);
+  assert.deepEqual(await page.evaluate("[game.chosen.id, game.chosen.level]"), [1, 26]);
   await look("hero");
   await click("Level up");
   assert.equal(await stack(), "home heroes hero poor");

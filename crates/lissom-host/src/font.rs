@@ -141,3 +141,23 @@ impl OutlinePen for Path {
         self.0.close();
     }
 }
+
+#[test]
+fn a_glyph_stands_on_the_baseline_inside_its_outline_and_a_bad_file_is_named() {
+    let error = Typeface::open("Cargo.toml").err().unwrap().to_string();
+    assert!(error.contains("Cargo.toml") && error.contains("not a TrueType"), "{error}");
+    let Ok(typeface) = Typeface::open("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf") else {
+        return eprintln!("skipped: DejaVu Sans is not installed");
+    };
+    let style =
+        FontStyle { size: 50.0, outline: Some((2.0, [0, 0, 0, 255])), ..FontStyle::default() };
+    let mut font = Styled { typeface, style };
+    assert_eq!((font.advance('H').map(f32::round), font.advance('水')), (Some(38.0), None));
+    assert!(font.draw(' ', false, 2.0).is_none());
+    let [fill, outline] = [false, true].map(|outline| {
+        let (pixels, corner) = font.draw('H', outline, 2.0).unwrap();
+        [corner.y, corner.y + pixels.size()[1] as f32]
+    });
+    // Its capitals are 0.729 em tall, and each picture has a clear border.
+    assert_eq!((fill, outline), ([-74.0, 1.0], [-78.0, 5.0]));
+}

@@ -118,7 +118,7 @@ const home = backdrop((brush) => {
   cloud(brush, 92, 300, 1.2, "#f7c9d8");
   cloud(brush, 282, 252, 0.9, "#e3b4dc");
   ridge(brush, 5, 360, 430, 105, ["#7b4c93", "#e8938f"]);
-  pagoda(brush, 58, 440, 0.45, 3, "#45306f");
+  pagoda(brush, 52, 431, 0.45, 3, "#45306f");
   ridge(brush, 11, 360, 470, 78, ["#45306f", "#a8608c"]);
   pagoda(brush, 180, 452, 1.2, 5, "#1d1646");
   fill(brush, box(0, 492, 360, 148), wash(brush, 492, 620, ["#8c5389", "#2a1f5c", "#131038"]));

@@ -129,7 +129,15 @@ impl Renderer {
             program.select(&self.gl, &mut self.in_use, &uniforms);
             self.textures.bind(&self.gl, batch.textures());
             self.streams.select(&self.gl, batch);
+            if batch.replaces {
+                // SAFETY: the context is current.
+                unsafe { self.gl.disable(glow::BLEND) };
+            }
             self.draw_quads(batch.count);
+            if batch.replaces {
+                // SAFETY: the context is current.
+                unsafe { self.gl.enable(glow::BLEND) };
+            }
         }
         Ok(())
     }

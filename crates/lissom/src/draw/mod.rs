@@ -93,6 +93,8 @@ pub struct Batch {
     pub uses: u32,
     /// Why it could not go on.
     pub ended: BatchEnd,
+    /// Whether it is the first of its pass and covers every pixel, so that blending can be off.
+    pub replaces: bool,
     units: [TextureId; MAX_UNITS],
     unit_count: u32,
 }

@@ -183,6 +183,12 @@ impl Cover {
             (Style::new(Mat2::IDENTITY, look.tint, word::ON_SCREEN), frame.batcher.next());
         frame.batcher.push_rare(picture, self.quads.clone(), Vec2::ZERO, &style);
         frame.batcher.mark_since(first);
+        // A live blur fills the screen in every frame. A call of its own, with the shader for one
+        // texture and no blending, costs less than those pixels would in the next batch.
+        if look.live && self.fills_screen() {
+            frame.batcher.open.replaces = true;
+            frame.batcher.end(BatchEnd::EndOfPass);
+        }
     }
 
     fn shoot_blurred(

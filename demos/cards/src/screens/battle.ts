@@ -46,7 +46,7 @@ function speedSwitch(ui: Ui, game: Game): () => number {
     chosen = speed;
     game.speakers.setSpeed(speed);
     for (const [at, button] of buttons.entries())
-      button.tint = SPEEDS[at] === speed ? 0xffffff : 0x7c9ca8;
+      button.tint = SPEEDS[at] === speed ? 0xffffff : 0x9c9484;
   };
   choose(chosen);
   return () => chosen;

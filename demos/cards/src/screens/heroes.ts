@@ -63,7 +63,7 @@ export const heroes: Page = {
     });
     ui.header("Heroes");
     ui.purse();
-    const wheel = ui.picture("ui/wheel", { x: 32, y: 76, scale: 0.3, tint: 0xf0c56a });
+    const emblem = ui.picture("ui/spark", { x: 32, y: 76, scale: 1.2, tint: 0xffd98a });
     ui.label(fonts.body, `${player.heroes.length} spirits serve the court`, {
       x: 60,
       y: 76,
@@ -75,7 +75,7 @@ export const heroes: Page = {
 
     const update = (seconds: number) => {
       list.cached = game.on.cache;
-      if (game.breeze > 0) wheel.rotation += seconds * game.breeze;
+      if (game.breeze > 0) emblem.rotation += seconds * game.breeze;
       if (isHeld && seconds > 0) [speed, pull] = [(speed + pull / seconds) / 2, 0];
       else if (Math.abs(speed) > 12) scroll(speed * seconds);
       speed *= GLIDE ** seconds;
@@ -97,7 +97,7 @@ export const hero: Page = {
       x: MIDDLE,
       y: top + 240,
     });
-    const tale = `${name} keeps one lantern burning for every traveller who has not yet come home.\n${hanzi}为每一位未归的旅人留着一盏灯。`;
+    const tale = `${name} keeps a lantern lit for every traveller still on the road.\n${hanzi}为每一位未归的旅人留着一盏灯。`;
     ui.label(
       fonts.body,
       tale,

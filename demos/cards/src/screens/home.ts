@@ -42,7 +42,7 @@ function skyLanterns(ui: Ui, game: Game): (seconds: number) => void {
     for (const [index, lantern] of lanterns.entries()) {
       const height = (share(index, 0.618) + time * lantern.scale * 0.06) % 1;
       lantern.moveTo(
-        360 * share(index, 0.755) + 9 * Math.sin(time * 0.7 + index),
+        360 * share(index * index + index, 0.2236) + 9 * Math.sin(time * 0.7 + index),
         500 - 520 * height,
       );
       lantern.opacity = Math.min(8 * height, 1);

@@ -30,10 +30,7 @@ export const summon: Page = {
       { x: MIDDLE, y: 508, tint: MUTED },
       { align: "centre" },
     );
-    ui.button("Draw a card", 190, { x: MIDDLE, y: 572 }, () => {
-      game.chosen = game.player.summon();
-      void game.open("card");
-    });
+    ui.button("Draw a card", 190, { x: MIDDLE, y: 572 }, () => game.open("card"));
     return {
       update: (seconds) =>
         game.breeze > 0 &&
@@ -46,7 +43,7 @@ export const summon: Page = {
 export const card: Page = {
   options: popUp,
   async build(ui, game) {
-    const { assets, chosen, fonts, screens } = game;
+    const [{ assets, fonts, screens }, chosen] = [game, game.player.summon()];
     const view = ui.screen.own(assets.openView());
     await view.load(`cards/${chosen.look}.png`, { once: game.on.once });
     const close = () => screens.close("card");
@@ -60,7 +57,7 @@ export const card: Page = {
       group: face,
     });
     ui.stars(chosen.stars, -26, 158, face);
-    ui.button("Welcome", 150, { x: MIDDLE, y: 530 }, close);
+    ui.button("Welcome", 190, { x: MIDDLE, y: 572 }, close);
 
     const sparks = Particles.sparks(ui, game);
     let turned = 0;
