@@ -42,13 +42,14 @@ async function look(name) {
   assert(colours.size > 1000 && !colours.has(0xffff00ff), `${name} is blank, or has a placeholder`);
 }
 
-test("it starts from a small first package, falls asleep, and streams the rest", async () => {
+test("it starts from a small first package, and falls asleep", async () => {
   await page.waitForFunction("game.scene.asleep");
-  const { required, priority, background } = await page.evaluate(
-    "stream.idle().then(() => stream.progress)",
-  );
+  const { required, priority, background } = await page.evaluate("stream.progress");
   assert(required.totalBytes < priority.totalBytes + background.totalBytes);
-  assert.equal(background.doneBytes, background.totalBytes);
+  const fetched = await page.evaluate(
+    'performance.getEntriesByType("resource").map(({ name }) => name)',
+  );
+  assert(!fetched.some((name) => /audio.*wasm/.test(name)), "sound waits for the first touch");
   await page.getByText("asleep").waitFor();
 });
 

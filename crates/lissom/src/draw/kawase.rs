@@ -8,7 +8,7 @@ use crate::Art;
 use crate::art::{TargetFormat, TextureId};
 
 /// A blur of this many texels still looks smooth when it is stretched.
-const LEAST_RADIUS_TEXELS: f32 = 2.0;
+pub(crate) const LEAST_RADIUS_TEXELS: f32 = 2.0;
 /// Enough for a radius of 20 texels.
 const MOST_PASSES: u32 = 17;
 /// What a bilinear sample half-way between texels adds to the variance.

@@ -201,7 +201,7 @@ impl Cover {
     ) {
         give_back(&mut self.blurred, art);
         let ratio = screen.size_px[0] as f32 / screen.screen_size.x;
-        let texel_px = kawase::texel_px(blur.radius * ratio) as f32;
+        let texel_px = (blur.radius * ratio / kawase::LEAST_RADIUS_TEXELS).floor().max(1.0);
         let (texel, whole) = (texel_px / ratio, Rect::new(Vec2::ZERO, screen.screen_size));
         let Rect { min, max } =
             blur.area.unwrap_or(whole).grown(Vec2::splat(blur.radius * REACH_IN_RADII));
