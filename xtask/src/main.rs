@@ -17,6 +17,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   test                  every check and test
   npm [MODULE…]         build and pack the npm package
   bench NAME [INPUT…]   measure Lissom beside its peers
+  cards                 run the card demo
   town [--web]          run the town demo
   network [--web]       run the 3D demo";
 
