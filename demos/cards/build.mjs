@@ -9,7 +9,7 @@ import { build } from "vite";
 import { bundle, newProject, ROOT } from "../../tests/render/harness.mjs";
 import { launchBrowser } from "../../tests/report/harness.mjs";
 
-const FIRST_PACKAGE = "400kB";
+const FIRST_PACKAGE = "360kB";
 const HERE = path.join(ROOT, "demos/cards");
 
 const folder = path.resolve(process.argv[2]);

@@ -45,7 +45,7 @@ async function look(name) {
 test("it starts from a small first package, and falls asleep", async () => {
   await page.waitForFunction("game.scene.asleep");
   const { required, priority, background } = await page.evaluate("stream.progress");
-  assert(required.totalBytes < priority.totalBytes + background.totalBytes);
+  assert(required.totalBytes < 100_000 && priority.totalBytes > 0 && background.totalBytes > 0);
   const fetched = await page.evaluate(
     'performance.getEntriesByType("resource").map(({ name }) => name)',
   );
@@ -53,7 +53,7 @@ test("it starts from a small first package, and falls asleep", async () => {
   await page.getByText("asleep").waitFor();
 });
 
-test("the tier changes the lanterns, the frame rate and the resident screens", async () => {
+test("the tier changes the lanterns and the frame rate", async () => {
   const seen = [];
   for (const tier of ["high", "low", "high"]) {
     await run(() => {});
