@@ -6,6 +6,8 @@
 mod cost;
 #[cfg(feature = "encoders")]
 mod encoders;
+#[cfg(feature = "engines")]
+mod engines;
 mod figures;
 mod games;
 mod render;
@@ -38,6 +40,8 @@ struct Arguments {
 enum Name {
     #[cfg(feature = "encoders")]
     Astc,
+    #[cfg(feature = "engines")]
+    Games,
     Render,
     Screens,
     #[cfg(feature = "encoders")]
@@ -58,6 +62,8 @@ fn main() -> anyhow::Result<()> {
         Name::Astc => encoders::astc::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Targets => encoders::targets::run(&arguments),
+        #[cfg(feature = "engines")]
+        Name::Games => engines::run(&arguments),
         Name::Render => render::run(&arguments),
         Name::Screens => screens::run(&arguments),
         #[cfg(feature = "encoders")]

@@ -8,6 +8,8 @@ use crate::{npm, setup, town};
 enum Need {
     /// The encoders as a library, which take minutes to compile.
     Encoders,
+    /// What boots whole games.
+    Engines,
     /// The `lissom` command, unless `LISSOM_BIN` names one.
     Command,
     /// The native loader.
@@ -25,6 +27,7 @@ use Need::*;
 const PNGQUANT: Need = Debian("pngquant", "pngquant");
 const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
+    ("games", &[Engines, Command, Chromium]),
     ("render", &[Package, Chromium]),
     ("screens", &[Command, Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
@@ -47,6 +50,7 @@ pub fn named(arguments: &[String]) -> Result<()> {
         match need {
             Encoders => _ = build.args(["--features", "encoders"]),
             Loader => _ = build.args(["--features", "stream"]),
+            Engines => _ = build.args(["--features", "engines"]),
             Command if std::env::var_os("LISSOM_BIN").is_some() => {}
             Command => _ = build.args(["--package", "lissom-cli"]),
             Package => npm::pack(&[])?,

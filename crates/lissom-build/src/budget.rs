@@ -30,7 +30,7 @@ pub(crate) fn fit(
     let (mut quality_steps, mut scale_steps) = (0, 0);
     for asset in materials.assets.iter().filter(|asset| asset.is_image()) {
         let [top, bottom] = [flavour, Flavour { quality_cut: 100.0, scale_cut: 1.0, ..flavour }]
-            .map(|flavour| materials.settings.treatment(&asset.path, flavour));
+            .map(|flavour| materials.settings.treatment(asset.names(), flavour));
         quality_steps = quality_steps.max((top.quality - bottom.quality).ceil() as u32);
         scale_steps = scale_steps.max(if bottom.scale < top.scale && flavour.target.is_some() {
             SCALE_STEPS
@@ -114,7 +114,7 @@ fn in_the_way(report: &Report, budget_bytes: u64) -> String {
         list(largest.iter().take(8).map(|file| format!(
             "{}  {}: {}",
             size(download(file)),
-            file.source,
+            file.label(),
             file.reason
         ))),
     )

@@ -14,7 +14,7 @@ use crate::split::{self, Shipment};
 use crate::store::{Cache, DEFAULT_CACHE_BYTES, Exchange, Output, OutputFile, SharedCache};
 use crate::survey::survey;
 use crate::workshop::Workshop;
-use crate::{Progress, Shard, Target, budget};
+use crate::{Progress, Shard, Target, budget, cocos};
 
 /// What to make of a folder.
 #[derive(Clone, Debug)]
@@ -134,11 +134,12 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
         threads.build().map_err(std::io::Error::other).at("start threads for", &folders.game)?;
     let cache = Cache::open(&folders.cache)?;
     let mut listing = scan(&folders.game, &request.settings)?;
-    let assets =
+    let mut assets =
         pool.install(|| survey(&folders.game, &mut listing, &request.settings, &cache, progress))?;
+    let cocos = pool.install(|| cocos::recognise(&mut assets))?;
     let paths = assets
         .iter()
-        .map(|asset| asset.path.as_str())
+        .flat_map(|asset| [asset.path.as_str()].into_iter().chain(asset.name.as_deref()))
         .chain(listing.left_out.iter().map(|file| file.path.as_str()));
     listing.warnings.extend(request.settings.idle_rules(paths));
 
@@ -148,6 +149,7 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
     let finish_exchange = || exchange.as_ref().map_or(Ok(None), Exchange::finish);
     let materials = Materials {
         assets: &assets,
+        cocos: &cocos,
         settings: &request.settings,
         workshop: Workshop {
             pool: &pool,

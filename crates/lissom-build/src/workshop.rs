@@ -51,6 +51,7 @@ pub(crate) enum Failure {
 
 pub(crate) type Done<J> = Result<(<J as Job>::Record, Blob), Fault>;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Workshop<'a> {
     pub pool: &'a ThreadPool,
     pub cache: &'a Cache,

@@ -63,6 +63,9 @@ pub enum Command {
         after_help = "Examples:\n  lissom serve game --record trace.txt\n  lissom serve out --throttle 10Mbit/s,150ms"
     )]
     Serve(crate::serve::Serve),
+    /// Boot a build and its original in headless Chromium, and compare them
+    #[command(after_help = "Example:\n  lissom verify game out --size 390x844")]
+    Verify(crate::verify::Verify),
 }
 
 /// What every command that runs the pipeline takes.
@@ -122,6 +125,9 @@ pub struct Build {
     /// The Mbit/s that the report predicts stalls for [default: 10]
     #[arg(long, value_name = "MBIT", requires = "trace", value_parser = bytes_per_second)]
     bandwidth: Option<u64>,
+    /// Where OUT/cdn will be published, for a Cocos mini-game [default: the editor's server address]
+    #[arg(long, value_name = "URL")]
+    cdn: Option<settings::Cdn>,
 }
 
 fn bytes_per_second(mbit: &str) -> Result<u64, &'static str> {
@@ -249,6 +255,7 @@ impl Build {
             targets: self.target,
             budget_bytes: self.budget.map(|size| size.0),
         })?;
+        request.settings.cdn = self.cdn.or(request.settings.cdn);
         if !self.trace.is_empty() || self.first_package.is_some() {
             let split = request.split.insert(split::Options::load(&self.trace)?);
             split.first_package_bytes =

@@ -12,6 +12,7 @@ mod reddot;
 mod releases;
 mod serve;
 mod summary;
+mod verify;
 
 use std::fs::File;
 use std::io::Write;
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         Command::Rollback(arguments) => publish::roll_back(arguments),
         Command::Reddot(arguments) => reddot::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
     };
     finished.map_or_else(
         |error| {

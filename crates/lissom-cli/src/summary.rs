@@ -2,7 +2,7 @@
 
 use console::style;
 use lissom_build::Built;
-use lissom_build::report::{Delivery, Forecast, Totals};
+use lissom_build::report::{Delivery, Kind, Forecast, Totals};
 
 use crate::{printable, say, size, warn};
 
@@ -33,9 +33,13 @@ pub fn print(Built { out, report_folder, report }: &Built) {
     let lowest = report
         .files
         .iter()
-        .filter_map(|file| Some((file.score?, &file.source)))
+        .filter_map(|file| Some((file.score?, file.label())))
         .min_by(|a, b| a.0.total_cmp(&b.0));
     let Totals { gpu_before, gpu_after, .. } = report.totals;
+    let scripts = || report.files.iter().filter(|file| file.kind == Kind::Script);
+    let has_brotli = scripts().any(|file| file.brotli_bytes.is_some());
+    let sent = scripts().map(|file| file.brotli_bytes.unwrap_or(file.zipped_after)).sum();
+    let zipped = scripts().map(|file| file.zipped_before).sum();
     let here = std::env::current_dir().unwrap_or_default();
     let near = |path: &std::path::Path| {
         path.strip_prefix(&here).unwrap_or(path).components().as_path().display().to_string()
@@ -52,6 +56,7 @@ pub fn print(Built { out, report_folder, report }: &Built) {
             (gpu_after != gpu_before)
                 .then(|| format!("{}, from {}", size(gpu_after), size(gpu_before))),
         ),
+        ("Scripts", has_brotli.then(|| format!("{} as sent with Brotli, from {} with gzip", size(sent), size(zipped)))),
         ("Atlas pages", (!report.pages.is_empty()).then(|| report.pages.len().to_string())),
         ("First package", delivery.map(first_package)),
         ("Then", delivery.map(remainder)),

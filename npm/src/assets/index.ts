@@ -2,6 +2,7 @@ import { Image } from "../content.js";
 import { naming, withProfile } from "../host/host.js";
 import type { Scene } from "../scene.js";
 import type { Stream } from "../stream/stream.js";
+import { manifestVersion } from "../wasm/core.js";
 import type { AstcDecoder } from "./decoder.js";
 import { type Files, filesBeside, filesOf } from "./files.js";
 import { Loader } from "./loader.js";
@@ -36,7 +37,7 @@ export async function loadAssets(
   const isUrl = typeof source === "string";
   const name = isUrl ? withProfile(source, scene.tier?.assetProfile) : MANIFEST;
   const text = await (isUrl ? naming(name, () => scene.host.fetchText(name)) : source.text(name));
-  return naming(name, () => new Assets(scene, isUrl ? name : source, parseManifest(text), options));
+  return naming(name, () => new Assets(scene, isUrl ? name : source, parseManifest(text, manifestVersion()), options));
 }
 
 function entry<T>(table: Record<string, T>, path: string): T | undefined {

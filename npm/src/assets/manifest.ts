@@ -1,5 +1,3 @@
-import { manifestVersion } from "../wasm/core.js";
-
 type Pair = [number, number];
 type Four = [number, number, number, number];
 
@@ -14,7 +12,7 @@ export interface ManifestTexture {
   size: Pair;
   plain: Stored;
   premultiplied?: boolean;
-  astc?: Stored & { premultiplied?: boolean };
+  astc?: Stored & { block: Pair; levels: number; premultiplied?: boolean };
 }
 
 /** An image as the game knows it. */
@@ -39,9 +37,8 @@ export interface Manifest {
 }
 
 /** @internal The platform's parser is used, because Rust's would add half as much again to `core.wasm`. */
-export function parseManifest(text: string): Manifest {
+export function parseManifest(text: string, newest: number): Manifest {
   const manifest: Partial<Manifest> | null = JSON.parse(text);
-  const newest = manifestVersion();
   if (Number(manifest?.version) > newest) {
     throw new Error(
       `It has version ${manifest?.version}, and this Lissom reads up to ${newest}. Upgrade Lissom.`,

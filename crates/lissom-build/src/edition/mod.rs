@@ -5,12 +5,14 @@ mod atlas_only;
 mod atlases;
 mod blocks;
 mod characters;
+mod cocos;
 mod compiled;
 mod drop_in;
 mod manifest;
 mod outcome;
 mod page_report;
 mod sheets;
+mod site;
 mod targeted;
 mod tiles;
 
@@ -21,10 +23,11 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::manifest::HASHED_FOLDER;
 use self::outcome::Outcome;
 pub(crate) use self::targeted::is_code;
+use crate::cocos::Recognised;
 use crate::error::{Error, Result};
 use crate::report::{AstcReport, FileReport, Kind, Report};
 use crate::scan::logical_path;
-use crate::settings::{Flavour, Settings, Treatment};
+use crate::settings::{Flavour, Names, Settings, Treatment};
 use crate::store::{Blob, OutputFile};
 use crate::survey::{Asset, Content, extension};
 use crate::workshop::Workshop;
@@ -35,6 +38,7 @@ const UNREAD_IMAGES: [&str; 6] = ["avif", "bmp", "gif", "tga", "tif", "tiff"];
 /// What every edition of a game is made from.
 pub(crate) struct Materials<'a> {
     pub assets: &'a [Asset],
+    pub cocos: &'a Recognised,
     pub settings: &'a Settings,
     pub workshop: Workshop<'a>,
     pub split: Option<&'a crate::split::Options>,
@@ -55,7 +59,7 @@ pub(crate) struct Edition {
 impl<'a> Materials<'a> {
     pub fn edition(&self, goal: &Goal, flavour: Flavour) -> Result<Edition> {
         let treat = |asset: &'a Asset| {
-            let mut treatment = self.settings.treatment(&asset.path, flavour);
+            let mut treatment = self.settings.treatment(asset.names(), flavour);
             let subset = treatment.subset.filter(|_| asset.content == Content::Font);
             treatment.characters =
                 subset.map(|subset| characters::wanted(asset, subset, self.assets)).transpose()?;
@@ -63,21 +67,29 @@ impl<'a> Materials<'a> {
         };
         let treatments: Vec<_> = self.assets.iter().map(treat).collect::<Result<_>>()?;
         if flavour.target.is_some() || matches!(goal, Goal::Atlas(_)) {
-            let images: Vec<_> = self
-                .assets
-                .iter()
-                .filter(|asset| asset.is_image())
-                .map(|asset| asset.path.as_str())
-                .collect();
+            let images: Vec<_> =
+                self.assets.iter().filter(|asset| asset.is_image()).map(Asset::names).collect();
             self.settings.check_conflicts(&images, flavour)?;
         }
         let files: Vec<_> = self.assets.iter().zip(&treatments).collect();
         let mut edition = match (goal, flavour.target) {
             (Goal::Astc, _) => astc_only::make(self, &files),
             (Goal::Atlas(format), _) => atlas_only::make(self, &files, *format),
+            (_, Some(target)) if !matches!(self.cocos, Recognised::Not) => {
+                cocos::make(self, &files, target)
+            }
+            (_, target)
+                if self.split.is_some()
+                    && let Some(page) = site::unaware_page(self)? =>
+            {
+                site::make(self, &files, page, target)
+            }
             (_, None) => drop_in::make(self, &files),
             (_, Some(target)) => targeted::make(self, &files, target, flavour),
         }?;
+        if flavour.target.is_some() && !edition.delivered && site::would_miss_its_files(self)? {
+            edition.report.notes.push("No script here reads the manifest, so this game will not find its files. Give a --trace, which keeps every address, or use a plugin.".into());
+        }
         if !matches!(goal, Goal::Game { .. }) {
             let unread = self.assets.iter().filter(|asset| {
                 UNREAD_IMAGES.contains(&extension(&asset.path).as_str()) && !asset.is_image()
@@ -90,7 +102,7 @@ impl<'a> Materials<'a> {
             };
             edition.report.warnings.extend(unread.map(warning));
         }
-        edition.report.quality = self.settings.treatment("", flavour).quality;
+        edition.report.quality = self.settings.treatment(Names("", None), flavour).quality;
         edition.report.sum_up();
         Ok(edition)
     }
@@ -158,12 +170,14 @@ impl Edition {
         let gpu_before = if outcome.warning.is_some() { 0 } else { 4 * asset.pixels() };
         self.report.files.push(FileReport {
             source: asset.path.clone(),
+            name: asset.name.clone(),
             output,
             kind: match asset.content {
                 Content::Image { .. } => Kind::Image,
                 Content::Sound(_) => Kind::Audio,
                 Content::Json => Kind::Json,
                 Content::Font => Kind::Font,
+                Content::Other if asset.is_script() => Kind::Script,
                 Content::Impostor(_) | Content::Other => Kind::Other,
             },
             bytes_before: asset.blob.len,

@@ -85,6 +85,11 @@ pub(super) fn untouchable((asset, treatment): File) -> Option<String> {
 }
 
 impl Outcome {
+    /// The same file with other bytes.
+    pub fn with(self, blob: Blob, reason: &str) -> Self {
+        Self { blob, is_new: true, reason: reason.to_owned(), ..self }
+    }
+
     pub fn copy((asset, _): File, reason: String) -> Self {
         let extension = match asset.content {
             Content::Image { format, .. } => format.extension().to_owned(),

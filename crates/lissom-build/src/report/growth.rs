@@ -56,14 +56,16 @@ impl Report {
                 file.gpu_after,
             ]
         };
-        let before: FxHashMap<_, _> =
-            earlier.files.iter().map(|file| (&file.source, sizes(file))).collect();
+        // A hash in a file's path changes with its content, and an asset's name does not.
+        let known_as = |file| [FileReport::label(file), &file.source].map(|key| (key, sizes(file)));
+        let before: FxHashMap<_, _> = earlier.files.iter().flat_map(known_as).collect();
         let growth = |file: &FileReport| {
-            let (was, is) = (before.get(&file.source), sizes(file));
+            let (was, is) =
+                (before.get(file.source.as_str()).or(before.get(file.label())), sizes(file));
             let [plain, astc, gpu_bytes] =
                 std::array::from_fn(|size| is[size].saturating_sub(was.map_or(0, |was| was[size])));
             Growth {
-                source: file.source.clone(),
+                source: file.label().to_owned(),
                 is_new: was.is_none(),
                 download_bytes: plain.max(astc),
                 gpu_bytes,

@@ -93,6 +93,7 @@ pub enum Kind {
     Audio,
     Json,
     Font,
+    Script,
     #[default]
     Other,
 }
@@ -102,6 +103,9 @@ pub enum Kind {
 pub struct FileReport {
     /// Its logical path.
     pub source: String,
+    /// The name of the asset in it, where an engine has named the file after an id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Its path in the output folder.
     pub output: String,
     /// What it is.
@@ -114,6 +118,9 @@ pub struct FileReport {
     pub zipped_before: u64,
     /// The output's size when zipped.
     pub zipped_after: u64,
+    /// The size of the copy in Brotli that lies beside the output, for a server to send.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brotli_bytes: Option<u64>,
     /// The source as an RGBA texture.
     pub gpu_before: u64,
     /// The output as a texture, in ASTC where there is any.
@@ -137,6 +144,9 @@ pub struct FileReport {
     /// Its ASTC texture, or its page's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub astc: Option<AstcReport>,
+    /// In a Cocos build: whether the engine would take it as ASTC with no loss of batching.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub astc_eligible: bool,
     /// The name of its atlas page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub atlas: Option<String>,
@@ -222,12 +232,20 @@ impl Report {
             kind,
             totals: Totals::of(self.files.iter().filter(|file| file.kind == kind)),
         };
-        let kinds = [Kind::Image, Kind::Audio, Kind::Json, Kind::Font, Kind::Other].map(of_kind);
+        let kinds = [Kind::Image, Kind::Audio, Kind::Json, Kind::Font, Kind::Script, Kind::Other]
+            .map(of_kind);
         self.kinds = kinds.into_iter().filter(|kind| kind.totals.files > 0).collect();
         self.totals = Totals::of(self.files.iter());
         self.totals.bytes_after += self.manifest_bytes;
         self.totals.zipped_after += self.manifest_zipped;
         self.version = VERSION;
+    }
+}
+
+impl FileReport {
+    /// What its makers call it: its asset's name, or else its path.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.source)
     }
 }
 
@@ -255,6 +273,7 @@ impl fmt::Display for Kind {
             Self::Audio => "audio",
             Self::Json => "JSON",
             Self::Font => "fonts",
+            Self::Script => "scripts",
             Self::Other => "other files",
         })
     }

@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub use self::publish::{Publish, Screen};
+pub(crate) use self::patterns::Names;
 use self::rule::Rule;
 pub(crate) use self::rule::Subset;
 pub(crate) use self::treatment::{Flavour, Treatment};
-pub use self::values::{AudioKbps, Quality, Scale};
+pub use self::values::{AudioKbps, Cdn, Loader, Quality, Scale};
 use crate::astc;
 use crate::error::{At, Error, Result};
 
@@ -36,6 +37,12 @@ pub struct Settings {
     pub audio_kbps: Option<AudioKbps>,
     /// How far a budget may lower the floor: 60 unless set.
     pub min_quality: Option<Quality>,
+    /// Where a Cocos mini-game finds what misses its package: the editor's server unless set.
+    pub cdn: Option<Cdn>,
+    /// Whose loader a web game with a trace uses. Its scripts tell, unless this is set.
+    pub loader: Option<Loader>,
+    /// With `false`, the injected loader has no service worker, and removes an earlier release's.
+    pub worker: Option<bool>,
     /// Named variations, each built when asked for.
     #[serde(rename = "profile")]
     pub profiles: BTreeMap<String, Profile>,

@@ -40,7 +40,15 @@ impl TryFrom<OneOrMany> for Patterns {
     }
 }
 
+/// A file's path, and the name of the asset in it if that differs.
+#[derive(Clone, Copy)]
+pub(crate) struct Names<'a>(pub &'a str, pub Option<&'a str>);
+
 impl Patterns {
+    pub fn matches_either(&self, Names(path, name): Names) -> bool {
+        self.matches(path) || name.is_some_and(|name| self.matches(name))
+    }
+
     pub fn matches(&self, path: &str) -> bool {
         // macOS may store an accent apart from its letter.
         if path.is_ascii() {

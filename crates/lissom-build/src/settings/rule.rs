@@ -35,6 +35,7 @@ pub(crate) struct Rule {
     pub nine_slice: Option<[u32; 4]>,
     pub hit_polygon: Option<bool>,
     pub outline: Option<bool>,
+    pub dynamic_atlas: Option<bool>,
 
     pub astc: Option<AstcChoice>,
     pub container: Option<Container>,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Settings;
 use super::rule::{Rule, Subset};
+use super::{Names, Settings};
 use crate::error::{Error, Result, list};
 use crate::{Target, astc};
 
@@ -36,6 +36,8 @@ pub(crate) struct Treatment<'a> {
     pub nine_slice: Option<[u32; 4]>,
     pub hit_polygon: bool,
     pub outline: bool,
+    /// Whether an image that Cocos would pack into its dynamic atlas is to stay fit for that.
+    pub dynamic_atlas: bool,
     /// With no blocks where ASTC is off.
     pub astc: astc::Options,
     pub premultiply: bool,
@@ -48,18 +50,18 @@ pub(crate) struct Treatment<'a> {
 impl Settings {
     fn rules_for<'a>(
         &'a self,
-        path: &str,
+        names: Names,
         flavour: Flavour,
     ) -> impl DoubleEndedIterator<Item = &'a Rule> {
         self.rules.iter().filter(move |rule| {
             rule.target.is_none_or(|target| Some(target) == flavour.target)
                 && rule.profile.as_deref().is_none_or(|profile| Some(profile) == flavour.profile)
-                && rule.patterns.matches(path)
+                && rule.patterns.matches_either(names)
         })
     }
 
-    pub(crate) fn treatment<'a>(&'a self, path: &'a str, flavour: Flavour) -> Treatment<'a> {
-        let rules: Vec<_> = self.rules_for(path, flavour).rev().collect();
+    pub(crate) fn treatment<'a>(&'a self, names: Names<'a>, flavour: Flavour) -> Treatment<'a> {
+        let rules: Vec<_> = self.rules_for(names, flavour).rev().collect();
         macro_rules! last {
             ($key:ident) => {
                 rules.iter().find_map(|rule| rule.$key.as_ref())
@@ -104,10 +106,12 @@ impl Settings {
             protect: last!(protect) != Some(&false),
             premultiplied: last!(premultiplied).copied(),
             scale: scale + (min_scale - scale) * flavour.scale_cut,
-            atlas: last!(atlas).map_or(self.default_atlas.as_deref(), |atlas| atlas.name_for(path)),
+            atlas: last!(atlas)
+                .map_or(self.default_atlas.as_deref(), |atlas| atlas.name_for(names.0)),
             nine_slice: last!(nine_slice).copied(),
             hit_polygon: last!(hit_polygon) == Some(&true),
             outline: last!(outline) == Some(&true),
+            dynamic_atlas: last!(dynamic_atlas) != Some(&false),
             astc,
             premultiply: *last!(premultiply).unwrap_or(&self.premultiply),
             audio_kbps: last!(audio_kbps)
@@ -121,10 +125,10 @@ impl Settings {
 
     /// Fails where two rules give a file different atlases or scales, unless the later one is
     /// plainly an exception to the earlier.
-    pub(crate) fn check_conflicts(&self, images: &[&str], flavour: Flavour) -> Result<()> {
+    pub(crate) fn check_conflicts(&self, images: &[Names], flavour: Flavour) -> Result<()> {
         let active: Vec<Vec<_>> = images
             .iter()
-            .map(|path| self.rules_for(path, flavour).map(std::ptr::from_ref).collect())
+            .map(|&names| self.rules_for(names, flavour).map(std::ptr::from_ref).collect())
             .collect();
         let files_of = |rule: &Rule| {
             images
@@ -140,7 +144,10 @@ impl Settings {
                 let Some(key) = disagreement(earlier, later) else { continue };
                 let shared: Vec<_> = files[position]
                     .iter()
-                    .filter(|path| earlier.patterns.matches(path) && !earlier_files.is_empty())
+                    .filter(|&&names| {
+                        earlier.patterns.matches_either(names) && !earlier_files.is_empty()
+                    })
+                    .map(|Names(path, name)| name.unwrap_or(path))
                     .collect();
                 let narrower_build = (later.target.is_some() && earlier.target.is_none())
                     || (later.profile.is_some() && earlier.profile.is_none());

@@ -68,3 +68,41 @@ impl OneOrMany {
         }
     }
 }
+
+/// Who fetches a web game's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Loader {
+    /// A script that the build adds to the page, for a game that knows nothing of Lissom.
+    Inject,
+    /// The game, through the manifest or the release.
+    Own,
+}
+
+/// The address of a folder on a CDN.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Cdn(pub(crate) String);
+
+impl std::str::FromStr for Cdn {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (scheme, rest) = text.trim().split_once("://").unwrap_or_default();
+        let scheme = scheme.to_lowercase();
+        let is_plain = !rest.is_empty() && !rest.contains(['?', '#', ' ', '\\']);
+        if is_plain && matches!(scheme.as_str(), "http" | "https") {
+            Ok(Self(format!("{scheme}://{rest}")))
+        } else {
+            Err("give the address that players download from, with no query, as in https://cdn.example.com/game".into())
+        }
+    }
+}
+
+impl TryFrom<String> for Cdn {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}

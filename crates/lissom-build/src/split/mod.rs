@@ -6,6 +6,7 @@ mod cargo;
 mod fill;
 mod fixed;
 mod items;
+mod loose;
 pub(crate) mod packs;
 mod timeline;
 
@@ -18,8 +19,10 @@ use lissom_format::release::{
 use lissom_format::trace::Trace;
 
 use self::cargo::Cargo;
+pub(crate) use self::loose::{Home, Moved, split_loose};
 use crate::edition::{Edition, Materials};
 use crate::error::{At, Error, Result, list};
+use crate::report::Delivery;
 use crate::store::{Blob, OutputFile};
 
 /// WeChat's and Douyin's limit, and the first package's size unless another is given.
@@ -108,6 +111,8 @@ pub(crate) enum Placing {
 pub(crate) struct Release {
     pub head: Head,
     pub index: Index,
+    /// The traces, merged and in the spelling of the items and files.
+    pub trace: Trace,
 }
 
 /// Splits an edition in place, if the build was asked to.
@@ -140,13 +145,20 @@ pub(crate) fn split(
             for (path, bytes) in own {
                 objects.push((path, workshop.cache.keep(&bytes)?));
             }
-            break (Release { head, index }, objects, filled_bytes + own_bytes);
+            break (Release { head, index, trace }, objects, filled_bytes + own_bytes);
         }
         index_bytes = own_bytes.max(index_bytes + 1);
     };
 
     let mut report = timeline::report(&cargo, &release, options, layout);
     (report.first_package_bytes, report.missing) = (first_package_bytes, missing);
+    note(edition, report);
+    edition.files = lay_out(layout, fixed, source_maps, &cargo, &objects);
+    check_for_clashes(&edition.files)?;
+    Ok(Some(release))
+}
+
+fn note(edition: &mut Edition, report: Delivery) {
     if !report.missing.is_empty() {
         edition.report.warnings.push(format!(
             "The trace names what the game does not have:{}\nRecord it again, or remove those lines.",
@@ -154,10 +166,7 @@ pub(crate) fn split(
         ));
     }
     edition.report.delivery = Some(report);
-    edition.files = lay_out(layout, fixed, source_maps, &cargo, &objects);
     edition.delivered = true;
-    check_for_clashes(&edition.files)?;
-    Ok(Some(release))
 }
 
 fn head_file(head: &Head) -> (String, Vec<u8>) {

@@ -13,7 +13,7 @@ const OTHER_MBITS: [u64; 5] = [1, 2, 5, 10, 25];
 
 pub(super) fn report(
     cargo: &[Cargo],
-    Release { head, index }: &Release,
+    Release { head, index, .. }: &Release,
     options: &Options,
     layout: Layout,
 ) -> Delivery {

@@ -20,7 +20,7 @@ pub(crate) enum Claim {
 /// A file's name as another file writes it, and what is claimed of it.
 pub(crate) type Mention = (String, Claim);
 
-fn pattern(text: &str) -> Regex {
+pub(crate) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 

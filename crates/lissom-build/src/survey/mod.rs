@@ -13,12 +13,13 @@ use serde::{Serialize, Serializer};
 use self::facts::Facts;
 pub(crate) use self::facts::{Content, extension};
 pub(crate) use self::index::{Index, file_name};
+pub(crate) use self::mentions::pattern;
 use self::mentions::{Claim, Mention};
 use crate::Progress;
 use crate::error::{At, Result};
 use crate::image::protect::DataKind;
 use crate::scan::{Listing, Source, secrets};
-use crate::settings::Settings;
+use crate::settings::{Names, Settings};
 use crate::sheet::Sheet;
 use crate::store::{Blob, Cache, Stamps};
 
@@ -26,6 +27,8 @@ use crate::store::{Blob, Cache, Stamps};
 pub(crate) struct Asset {
     pub path: String,
     pub relative: PathBuf,
+    /// What its makers call it, where an engine has named the file after an id.
+    pub name: Option<String>,
     pub blob: Blob,
     pub executable: bool,
     pub content: Content,
@@ -82,6 +85,7 @@ pub(crate) fn survey(
         assets.push(Asset {
             path,
             relative,
+            name: None,
             blob: Blob { file, hash: facts.hash, len: facts.len, zipped_len: facts.zipped_len },
             executable,
             content: facts.content,
@@ -120,7 +124,21 @@ fn screen(listing: &mut Listing, path: &str, facts: &Facts) -> bool {
     reason.inspect(|reason| listing.leave_out(path.to_owned(), reason)).is_some()
 }
 
+/// The kind of data that an image's name alone suggests.
+pub(crate) fn data_kind_by_name(name: &str) -> Option<DataKind> {
+    names::data_kind(name, &Index::new([].into_iter()))
+}
+
 impl Asset {
+    /// Its path and its name, by either of which a rule may match it.
+    pub fn names(&self) -> Names<'_> {
+        Names(&self.path, self.name.as_deref())
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(extension(&self.path).as_str(), "js" | "mjs" | "cjs" | "wasm")
+    }
+
     pub fn is_image(&self) -> bool {
         matches!(self.content, Content::Image { .. })
     }

@@ -1,7 +1,14 @@
 // How numbers and files are put into words.
 
 /** @type {Record<Kind, string>} */
-const KIND_NAMES = { image: "Images", audio: "Audio", json: "JSON", font: "Fonts", other: "Other" };
+const KIND_NAMES = {
+  image: "Images",
+  audio: "Audio",
+  json: "JSON",
+  font: "Fonts",
+  script: "Scripts",
+  other: "Other",
+};
 
 const COUNT_FORMAT = new Intl.NumberFormat("en");
 
@@ -80,6 +87,7 @@ function fileDetails(file) {
     file.width && `${file.width}×${file.height} px`,
     scale && scale !== 1 && `scaled to ${formatPercent(scale)}`,
     `zipped ${formatBeforeAfter(file.zipped_before, file.zipped_after)}`,
+    file.brotli_bytes && `Brotli ${formatBytes(file.brotli_bytes)}`,
     file.gpu_after && `GPU ${formatBeforeAfter(file.gpu_before ?? 0, file.gpu_after)}`,
     astc && `ASTC ${astc.block}, ${formatBytes(astc.bytes)}, score ${formatScore(astc.score)}`,
     file.atlas && `on page ${file.atlas}`,

@@ -14,6 +14,7 @@
 /** @param {BuildReport} report */
 function showReport(report) {
   const byPath = new Map(report.files.map((file) => [file.source, file]));
+  for (const file of report.files) file.source = file.name ?? file.source;
   const queue = reviewQueue(report.files);
   const viewer = comparisonViewer(queue);
   const table = fileTable(report, viewer.open);

@@ -1,6 +1,6 @@
 // The shape of report.json. Sizes are in bytes; optional keys may be absent or null.
 
-type Kind = "image" | "audio" | "json" | "font" | "other";
+type Kind = "image" | "audio" | "json" | "font" | "script" | "other";
 type Side = "before" | "after";
 
 interface Sizes {
@@ -18,7 +18,10 @@ interface Totals extends Sizes {
 
 interface FileEntry extends Omit<Totals, "files"> {
   source: string;
+  /** The name of the asset in it, where an engine has named the file after an id. */
+  name?: string | null;
   output: string;
+  brotli_bytes?: number | null;
   kind: Kind;
   /** 100 means the same pixels; null, that the file was copied or is not an image. */
   score?: number | null;
