@@ -2,7 +2,7 @@
 
 use console::style;
 use lissom_build::Built;
-use lissom_build::report::{Delivery, Kind, Forecast, Totals};
+use lissom_build::report::{Delivery, Forecast, Kind, Totals};
 
 use crate::{printable, say, size, warn};
 
@@ -56,7 +56,12 @@ pub fn print(Built { out, report_folder, report }: &Built) {
             (gpu_after != gpu_before)
                 .then(|| format!("{}, from {}", size(gpu_after), size(gpu_before))),
         ),
-        ("Scripts", has_brotli.then(|| format!("{} as sent with Brotli, from {} with gzip", size(sent), size(zipped)))),
+        (
+            "Scripts",
+            has_brotli.then(|| {
+                format!("{} as sent with Brotli, from {} with gzip", size(sent), size(zipped))
+            }),
+        ),
         ("Atlas pages", (!report.pages.is_empty()).then(|| report.pages.len().to_string())),
         ("First package", delivery.map(first_package)),
         ("Then", delivery.map(remainder)),

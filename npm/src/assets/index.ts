@@ -37,7 +37,10 @@ export async function loadAssets(
   const isUrl = typeof source === "string";
   const name = isUrl ? withProfile(source, scene.tier?.assetProfile) : MANIFEST;
   const text = await (isUrl ? naming(name, () => scene.host.fetchText(name)) : source.text(name));
-  return naming(name, () => new Assets(scene, isUrl ? name : source, parseManifest(text, manifestVersion()), options));
+  return naming(
+    name,
+    () => new Assets(scene, isUrl ? name : source, parseManifest(text, manifestVersion()), options),
+  );
 }
 
 function entry<T>(table: Record<string, T>, path: string): T | undefined {

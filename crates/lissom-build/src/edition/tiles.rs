@@ -176,6 +176,7 @@ impl Tiles {
 fn asset(cut: &Cut, sheet: &Asset, blob: Blob) -> Asset {
     let size = [cut.rect.width as u32, cut.rect.height as u32];
     Asset {
+        name: None,
         path: cut.to_string(),
         relative: sheet.relative.clone(),
         blob,

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-pub use self::publish::{Publish, Screen};
 pub(crate) use self::patterns::Names;
+pub use self::publish::{Publish, Screen};
 use self::rule::Rule;
 pub(crate) use self::rule::Subset;
 pub(crate) use self::treatment::{Flavour, Treatment};

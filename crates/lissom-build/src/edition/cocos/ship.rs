@@ -49,8 +49,8 @@ pub(super) fn install_downloader(rewrite: &mut Rewrite) -> Result<(), Stop> {
 pub(super) fn deliver(rewrite: &Rewrite, edition: &mut Edition, target: Target) -> Result<()> {
     let (materials, host) = (rewrite.materials, rewrite.build.engine.host);
     if materials.workshop.shard.is_some() {
- return Ok(());
-}
+        return Ok(());
+    }
     let Some(options) = materials.split else {
         return if host == Host::Browser { site::precompress(edition, materials) } else { Ok(()) };
     };

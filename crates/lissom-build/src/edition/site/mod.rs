@@ -57,7 +57,8 @@ pub(super) fn unaware_page<'a>(materials: &Materials<'a>) -> Result<Option<&'a A
 
 /// Whether a target, which renames files, is being made of a game that asks for them by their old names.
 pub(super) fn would_miss_its_files(materials: &Materials) -> Result<bool> {
-    let is_plain = matches!(materials.cocos, Recognised::Not) && materials.assets.iter().any(Asset::is_script);
+    let is_plain =
+        matches!(materials.cocos, Recognised::Not) && materials.assets.iter().any(Asset::is_script);
     Ok(is_plain && unaware_page(materials)?.is_some())
 }
 
@@ -137,8 +138,8 @@ pub(super) fn deliver(
     materials: &Materials,
 ) -> Result<()> {
     if materials.workshop.shard.is_some() {
- return Ok(());
-}
+        return Ok(());
+    }
     let (cache, originals) = (materials.workshop.cache, edition.files.len());
     let position = |edition: &Edition| {
         edition
