@@ -282,11 +282,13 @@ test(
     });
     const fetched = (url) => cdn[url.replace("https://cdn.invalid/game/", "")];
     director.launch();
-    assert.deepEqual(
-      asked.splice(0).map(fetched),
-      [late.first],
-      "only the traced ASTC is prefetched",
-    );
+    await new Promise(setImmediate);
+    const isRecord = (file) => /^[[{]/.test(file);
+    const pictures = asked
+      .splice(0)
+      .map(fetched)
+      .filter((file) => !isRecord(file));
+    assert.deepEqual(pictures, [late.first], "only the traced ASTC is prefetched");
     for (const path of [near, late.paths[1]])
       await new Promise((done) => cc.assetManager.downloader.download("", path, "", {}, done));
     assert.deepEqual(

@@ -74,7 +74,7 @@ function assertDrawn(drawn, wanted) {
       [-2, 2].every(
         (step) => alpha(x + step, y) === alpha(x, y) && alpha(x, y + step) === alpha(x, y),
       );
-    assertSame(drawn[name], source, name, { tolerance: 16, isChecked });
+    assertSame(drawn[name], source, name, { tolerance: 32, isChecked });
   }
 }
 

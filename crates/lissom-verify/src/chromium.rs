@@ -22,7 +22,7 @@ const PROGRAMS: [&str; 6] = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ];
-const FLAGS: [&str; 17] = [
+const FLAGS: [&str; 18] = [
     "--headless",
     "--remote-debugging-port=0",
     "--no-first-run",
@@ -31,6 +31,7 @@ const FLAGS: [&str; 17] = [
     "--disable-component-extensions-with-background-pages",
     "--disable-extensions",
     "--disable-dev-shm-usage",
+    "--hide-scrollbars",
     "--mute-audio",
     "--autoplay-policy=no-user-gesture-required",
     // WebGL in software draws alike on every machine, and reads ASTC.

@@ -41,11 +41,12 @@ function answerFetch(loader) {
   const real = fetch;
   window.fetch = async (input, init) => {
     const given = input instanceof Request ? input : undefined;
-    const { method = "GET", integrity, headers, signal } = init ?? given ?? {};
+    const { method = "GET", cache, integrity, headers, signal } = init ?? given ?? {};
     const isPlain =
       /^get$/i.test(method) &&
       (given?.method ?? "GET") === "GET" &&
       !integrity &&
+      cache !== "no-store" &&
       !new Headers(headers).has("range");
     const address = given?.url ?? String(input);
     const found = isPlain && loader.find(address);

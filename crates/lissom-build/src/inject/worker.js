@@ -75,8 +75,11 @@ function startWorker({ mark, page, packs, digests, needed }) {
 
   /** @param {Request} request @param {string} path */
   const answer = async (request, path) => {
-    if (!packAt.has(path) && (await caches.match(outdated, { cacheName: storeName })))
-      return fetch(request);
+    // A worker that has removed itself still hears from the page that made it do so.
+    const isRemoved = !(await caches.has(storeName));
+    const isOutdated =
+      !packAt.has(path) && (await caches.match(outdated, { cacheName: storeName }));
+    if (isRemoved || isOutdated) return fetch(request);
     const response = await get(path);
     // Media elements ask for ranges, and Safari insists on getting them.
     const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.get("Range") ?? "") ?? [];
@@ -152,7 +155,7 @@ function startWorker({ mark, page, packs, digests, needed }) {
     if (path === undefined) return;
     if (request.mode === "navigate") {
       if ((path || "index.html") === page) event.respondWith(openPage(request));
-    } else if (isListed(path) && request.destination !== "video") {
+    } else if (isListed(path) && request.destination !== "video" && request.cache !== "no-store") {
       event.respondWith(answer(request, path).catch(() => fetch(request)));
     }
   };
