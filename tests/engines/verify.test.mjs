@@ -103,6 +103,7 @@ test("a mini-game boots in the imitation of its host", needsLissom, (t) => {
   const { passed, said } = new Desk(t)
     .write("game", files)
     .write("out/package", files)
+    .write("out/cdn", { "lissom-release/head.bin": "" })
     .run(`verify game out ${QUICK}`);
   assert(passed, said);
 });

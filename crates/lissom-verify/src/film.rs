@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn what_is_missing_or_added_differs_and_what_is_out_of_step_does_not() {
         let before = film(&["##..#.....", "##...#....", "##....#..."]);
-        assert_eq!(before.differences(&film(&["##.....#..", "##......#.", "##.......#"])), []);
+        assert_eq!(before.differences(&film(&["##.....#..", "##......#.", "##.......#"])), [0; 0]);
         assert_eq!(before.differences(&film(&["#....#....", "#.....#..."])), [1]);
         assert_eq!(before.differences(&film(&["###..#....", "###...#..."])), [2]);
     }
