@@ -28,12 +28,12 @@ async function tour(frames) {
 
 /** The main thread's CPU time in each of the last animation frames, the quickest first. */
 function frameTimes(trace) {
-  const frames = JSON.parse(trace).traceEvents.filter(({ name }) => name === "FireAnimationFrame");
+  const isFrame = ({ name, dur }) => name === "FireAnimationFrame" && dur >= 0;
+  const frames = JSON.parse(trace).traceEvents.filter(isFrame);
+  if (frames.length < FRAMES) throw new Error(`Chromium traced only ${frames.length} frames.`);
   const last = frames.sort((a, b) => a.ts - b.ts).slice(-FRAMES);
-  if (last.length < FRAMES || !last.every(({ tdur }) => tdur >= 0)) {
-    throw new Error("Chromium's trace lacks frames, or their CPU time.");
-  }
-  return last.map(({ tdur }) => tdur / 1000).sort((a, b) => a - b);
+  // Where the trace has no CPU time, wall time cannot be less.
+  return last.map(({ tdur, dur }) => (tdur ?? dur) / 1000).sort((a, b) => a - b);
 }
 
 const [browser, origin] = [await launchWithWebGl(), await serveTown()];

@@ -57,7 +57,11 @@ fn assets(lissom: &Path) -> Result<()> {
 
 pub fn build_site(lissom: &Path) -> Result<()> {
     assets(lissom)?;
-    wasm::bind("--package town --lib", "town", &site().join("wasm"), "town")?;
+    // The package's modules are compiled for size. A game's own can afford speed.
+    let selection = "--package town --lib --config profile.wasm.package.lissom.opt-level=3 \
+        --config profile.wasm.package.lissom-format.opt-level=3 \
+        --config profile.wasm.package.glam.opt-level=3";
+    wasm::bind(selection, "town", &site().join("wasm"), "town")?;
     for file in ["index.html", "main.js", "town.js", "host/utf8.js"] {
         fs::create_dir_all(site().join(file).parent().expect("it lies in the site"))?;
         fs::copy(root().join("demos/town/web").join(file), site().join(file))?;
