@@ -1,6 +1,6 @@
 //! What the loader serves of an edition that no engine's adapter has taken in hand.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lissom_format::manifest::{self, Manifest, Stored};
 use lissom_format::release::{ASTC_SUFFIX, ATLAS_FOLDER, Devices, Format};
@@ -89,6 +89,9 @@ fn listed(manifest: &Manifest, edition: &Edition, item: impl Fn(&str, &str) -> I
         for path in paths {
             let mut plain = item(&path, &texture.plain.file);
             plain.names.extend(sprites.iter().cloned());
+            // A map's tiles are named after their sheet, which a game may have read itself.
+            let sheets = sprites.iter().filter_map(|sprite| Some(sprite.rsplit_once('#')?.0));
+            plain.names.extend(sheets.collect::<BTreeSet<_>>().into_iter().map(String::from));
             if let Some(astc) = &texture.astc {
                 let twin = item(&format!("{path}{ASTC_SUFFIX}"), &astc.stored.file);
                 plain.names.extend(twin.names.iter().cloned());

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use lissom::art::{Request, Variant};
-use lissom::{Art, Assets, Filter, ImageId};
+use lissom::map::Map;
+use lissom::{Art, Assets, Filter, ImageId, Scene};
 use lissom_format::compiled::Format;
 use lissom_format::manifest::{self, Manifest};
 
@@ -40,6 +41,11 @@ impl StreamedAssets {
         let name = format!("{path}.compiled");
         let bytes = self.stream.0.change(|state| state.want(file, [&*name], None)).wait()?;
         T::from_bytes(&bytes).map_err(blame(Path::new(path)))
+    }
+
+    /// Waits for the map with a logical path, and puts its layers above all that a scene has.
+    pub fn map(&self, path: &str, scene: &mut Scene) -> Result<Map, Error> {
+        Map::add(scene, &self.assets, self.compiled(path)?).map_err(blame(Path::new(path)))
     }
 
     /// The build's images and its manifest.

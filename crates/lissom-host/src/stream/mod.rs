@@ -1,14 +1,4 @@
 //! The loader for native games: HTTP, a store on the disk, and threads of its own.
-//!
-//! ```no_run
-//! use lissom_host::stream::{Options, Stream, package_folder};
-//!
-//! let options = Options { cdn: vec!["https://cdn.example/game".into()], ..Options::default() };
-//! let stream = Stream::start(options, "cache/game", Some(package_folder("package")))?;
-//! stream.opened().wait()?;
-//! let level = stream.want("levels/1.json").wait()?;
-//! # Ok::<(), lissom_host::Error>(())
-//! ```
 
 mod assets;
 mod driver;
@@ -149,3 +139,8 @@ impl Stream {
         at(&self.0.lock().loader)
     }
 }
+
+/// The manual's example must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/loader.md")]
+struct Manual;

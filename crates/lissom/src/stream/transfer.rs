@@ -124,6 +124,9 @@ impl Loader {
             };
             let (had, end) = (partial.len(), member.end().min(transfer.left.end));
             advance(member.offset + had as u64);
+            // Doubling would leave a module's memory, which never shrinks, twice as large.
+            let _ = partial
+                .try_reserve_exact((member.content.stored_bytes() as usize).saturating_sub(had));
             partial.extend_from_slice(advance(end));
             if let (Some(key), Some(object)) = (&self.options.key, transfer.encrypted) {
                 key.apply(object, member.offset + had as u64, &mut partial[had..]);
