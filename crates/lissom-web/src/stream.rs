@@ -18,16 +18,18 @@ const SEPARATOR: char = '\0';
 /// NaN stands for what JavaScript left undefined.
 fn set<T>(field: &mut T, number: f64, convert: impl FnOnce(f64) -> T) {
     if !number.is_nan() {
-        *field = convert(number);
+        *field = convert(number.max(0.0));
     }
 }
 
 fn limits(mut limits: Limits, numbers: &[f64]) -> Limits {
     if let [rate, paused, background, requests, ..] = *numbers {
-        set(&mut limits.bytes_per_second, rate, |rate| rate.is_finite().then_some(rate as u32));
+        set(&mut limits.bytes_per_second, rate, |rate| {
+            rate.is_finite().then(|| rate.min(4e9) as u32)
+        });
         set(&mut limits.paused, paused, |paused| paused != 0.0);
         set(&mut limits.background, background, |background| background != 0.0);
-        set(&mut limits.requests, requests, |requests| requests as u8);
+        set(&mut limits.requests, requests, |requests| requests.min(255.0) as u8);
     }
     limits
 }
@@ -51,9 +53,9 @@ impl Scheduler {
         };
         if let [.., quota, wait, silence, attempts, package, astc, record, whole] = *numbers {
             set(&mut options.quota_bytes, quota, |bytes| bytes.min(1e15) as u64);
-            set(&mut options.update_wait_ms, wait, |ms| ms as u32);
-            set(&mut options.silence_ms, silence, |ms| ms as u32);
-            set(&mut options.attempts, attempts, |attempts| attempts as u8);
+            set(&mut options.update_wait_ms, wait, |ms| ms.min(4e9) as u32);
+            set(&mut options.silence_ms, silence, |ms| ms.min(4e9) as u32);
+            set(&mut options.attempts, attempts, |attempts| attempts.min(255.0) as u8);
             [options.has_package, options.astc, options.record, options.whole_bodies] =
                 [package, astc, record, whole].map(|flag| flag == 1.0);
         }

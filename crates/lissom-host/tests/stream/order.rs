@@ -65,6 +65,18 @@ fn the_queue_follows_a_player_who_skips_ahead() {
 }
 
 #[test]
+fn a_place_that_no_trace_visited_is_fetched_once_the_player_is_in_it() {
+    let mut world = published(Folder::new());
+    let mut launch = launch(&mut world, Options::default());
+    [100, 120].into_iter().for_each(|at| _ = wait_ms(&mut launch, &format!("later/{at:04}")));
+    launch.play(3000);
+    assert!(!has(&launch, "later/0101"));
+    wait_ms(&mut launch, "later/0110");
+    launch.play(3000);
+    assert!(has(&launch, "later/0119") && !has(&launch, "later/0121"));
+}
+
+#[test]
 fn limits_hold_back_all_but_what_is_needed() {
     let mut world = published(game(1, &[("soon/0", 2_000_000)]));
     let limits = Limits { bytes_per_second: Some(50_000), ..Limits::default() };

@@ -125,6 +125,12 @@ pub(super) struct Lane {
     pub done: usize,
 }
 
+impl Lane {
+    pub fn left(&self) -> &[SlotId] {
+        &self.slots[self.done..]
+    }
+}
+
 /// A release, as this device sees it.
 pub(super) struct Release {
     pub head: Head,

@@ -46,8 +46,7 @@ impl Link {
             received_bytes: 0,
             heard_ms: 0,
             round_trip_ms: 150,
-            // A slice that is too long for the link is lost whole.
-            bytes_per_second: if options.whole_bodies { 250_000 } else { 1_000_000 },
+            bytes_per_second: 250_000,
             sample: (0, 0),
             failures: 0,
             failed_ms: 0,
@@ -58,7 +57,7 @@ impl Link {
     /// The bytes to have on their way: enough that the link never waits for a request, and few
     /// enough that a file which is suddenly needed has little to share it with.
     pub fn window_bytes(&self) -> u64 {
-        (self.bytes_per_second * self.round_trip_ms * 2 / 1000).clamp(16 << 10, 8 << 20)
+        (self.bytes_per_second * self.round_trip_ms * 2 / 1000).clamp(4 << 10, 8 << 20)
     }
 
     /// Notes that the link has work again, so that its idle time is not taken for slowness.

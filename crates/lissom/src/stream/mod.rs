@@ -23,6 +23,8 @@ mod link;
 mod obtain;
 mod options;
 mod plan;
+mod player;
+mod request;
 mod status;
 mod store;
 mod transfer;

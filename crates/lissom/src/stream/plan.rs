@@ -1,13 +1,12 @@
-//! Chooses what to request next, and how much of it at once.
+//! Chooses what to request next, and when.
 
 use std::collections::VecDeque;
 
-use super::catalog::{Lane, Member, Slot, SlotId};
+use super::catalog::{Lane, Release, SlotId};
+use super::player::Player;
 use super::store::PART_BYTES;
 use super::{Loader, NEVER};
 
-/// About what a request's headers cost, so a shorter gap between two files is cheaper to download.
-const FREE_GAP_BYTES: u64 = 400;
 /// Nothing is fetched ahead while the disk is this far behind.
 const MAX_UNWRITTEN_BYTES: u64 = 16 << 20;
 
@@ -17,10 +16,7 @@ pub(super) struct Queues {
     needed: VecDeque<SlotId>,
     pub has_new_need: bool,
     hinted: Lane,
-    /// Where in the trace the last few files to be used lie.
-    recent: [usize; 5],
-    /// Where in the trace the player is.
-    cursor: usize,
+    player: Player,
     /// Before this, looking for something to fetch ahead would find nothing.
     look_ms: u64,
 }
@@ -38,9 +34,10 @@ impl Queues {
 
 /// Why a file is fetched, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reason {
+pub(super) enum Reason {
     Need,
     Update,
+    Nearby,
     Hint,
     Trace,
     Background,
@@ -53,17 +50,28 @@ impl Loader {
         self.queues.look_again();
     }
 
-    /// Moves the place in the trace that is fetched from, for a player who skips or goes back.
-    /// It is the median of the last few uses, since one shared sprite says little.
     pub(super) fn follow_player(&mut self, slot: SlotId) {
-        let release = self.current.as_ref().filter(|release| release.is_traced(slot));
-        if let Some(position) = release.and_then(|release| release.position(slot)) {
-            let [_, a, b, c, d] = self.queues.recent;
-            let recent = [a, b, c, d, position];
-            let is_median = |at: &usize| recent.iter().filter(|other| *other <= at).count() >= 3;
-            self.queues.cursor = recent.into_iter().filter(is_median).min().unwrap_or(0);
-            self.queues.recent = recent;
+        let Some(release) = &self.current else { return };
+        let Some(position) = release.position(slot) else { return };
+        match position.checked_sub(release.traced.slots.len()) {
+            None => self.queues.player.used_from_trace(position),
+            Some(position) => self.queues.player.used_from_background(position),
         }
+    }
+
+    pub(super) fn is_nearby(&self, slot: SlotId) -> bool {
+        let position =
+            |release: &Release| release.position(slot)?.checked_sub(release.traced.slots.len());
+        self.current
+            .as_ref()
+            .and_then(position)
+            .is_some_and(|at| self.queues.player.nearby.contains(&at))
+    }
+
+    /// Whether somebody waits for the network.
+    pub(super) fn is_awaited(&self) -> bool {
+        let mut coming = self.transfers.iter().flat_map(|transfer| &transfer.members);
+        self.queues.has_new_need || coming.any(|member| self.catalog.slots[member.slot].is_needed())
     }
 
     fn max_requests(&self) -> usize {
@@ -71,9 +79,11 @@ impl Loader {
     }
 
     pub(super) fn request_needed(&mut self) {
-        if std::mem::take(&mut self.queues.has_new_need) {
+        // A long download makes way, unless that would lose what it has.
+        if self.is_awaited() && !self.link.ignores_ranges && !self.options.whole_bodies {
             self.cancel_ahead(2 * self.link.window_bytes());
         }
+        self.queues.has_new_need = false;
         for _ in 0..self.queues.needed.len() {
             if self.transfers.len() >= self.max_requests() {
                 return;
@@ -106,9 +116,11 @@ impl Loader {
             if is_open { (self.max_requests() * 2).div_ceil(3) } else { self.max_requests() };
         while may_go && self.transfers.len() < most && self.is_due(self.queues.look_ms) {
             let coming: u64 = self.transfers.iter().map(|it| it.left.end - it.left.start).sum();
+            // During a stall, only what would be idle time is used.
+            let wanted_bytes = self.link.window_bytes() / if self.is_awaited() { 2 } else { 1 };
             // A host that shows no progress needs a second request under way to cover the first's end.
-            let is_short = coming < self.link.window_bytes()
-                || self.options.whole_bodies && self.transfers.len() < 2;
+            let is_short =
+                coming < wanted_bytes || self.options.whole_bodies && self.transfers.len() < 2;
             if !is_short || self.store.unwritten_bytes > MAX_UNWRITTEN_BYTES {
                 return;
             }
@@ -135,19 +147,25 @@ impl Loader {
         let (free_bytes, mut spare_bytes, mut retry_ms) = (self.store.free_bytes(), None, NEVER);
         let current = self.current.as_ref().filter(|_| self.start.opened_ms.is_some());
         let background = current.and(self.next.as_ref().or(current));
+        let (Player { cursor, nearby, .. }, wants_all) =
+            (&self.queues.player, self.options.limits.background);
+        let (behind, ahead) = current
+            .map_or_else(Default::default, |Release { traced, .. }| {
+                traced.left().split_at(cursor.saturating_sub(traced.done))
+            });
         let lanes = [
-            (Reason::Hint, Some(&self.queues.hinted)),
-            (Reason::Update, self.next.as_ref().map(|next| &next.required)),
-            (Reason::Trace, current.map(|release| &release.traced)),
+            (Reason::Hint, Some(self.queues.hinted.left())),
+            (Reason::Update, self.next.as_ref().map(|next| next.required.left())),
             (
-                Reason::Background,
-                background.filter(|_| self.options.limits.background).map(|it| &it.background),
+                Reason::Nearby,
+                current.filter(|_| wants_all).map(|it| &it.background.slots[nearby.clone()]),
             ),
+            (Reason::Trace, Some(ahead)),
+            (Reason::Trace, Some(behind)),
+            (Reason::Background, background.filter(|_| wants_all).map(|it| it.background.left())),
         ];
-        for (reason, lane) in lanes {
-            let Some(Lane { slots: ids, done }) = lane else { continue };
-            let from = if reason == Reason::Trace { self.queues.cursor.max(*done) } else { *done };
-            for &id in ids[from..].iter().chain(&ids[*done..from]) {
+        for (reason, ids) in lanes {
+            for &id in ids.unwrap_or_default() {
                 let slot = &slots[id];
                 if slot.is_busy || slot.is_at_hand() {
                     continue;
@@ -156,7 +174,7 @@ impl Loader {
                     (u64::from(slot.content.bytes), slot.peek(|work| work.retry_ms));
                 let mut room_bytes =
                     free_bytes + u64::from(slot.peek(|work| work.parts)) * PART_BYTES as u64;
-                if bytes + coming > room_bytes && reason != Reason::Background {
+                if bytes + coming > room_bytes && matches!(reason, Reason::Hint | Reason::Trace) {
                     room_bytes += *spare_bytes.get_or_insert_with(|| self.spare_bytes());
                 }
                 if slot.is_required || bytes + coming <= room_bytes {
@@ -169,82 +187,5 @@ impl Loader {
         }
         self.queues.look_ms = retry_ms;
         None
-    }
-
-    /// Requests a file, with those beside it in its pack that are wanted as much and have room.
-    fn request(&mut self, id: SlotId, reason: Reason, mut room_bytes: u64) {
-        if self.start_patch(id) || self.resume(id) {
-            return;
-        }
-        let at = self.catalog.slots[id].member.expect("only what has a place is queued") as usize;
-        let first = self.catalog.members[at];
-        if self.catalog.slots[id].partial().len() >= first.content.stored_bytes() as usize {
-            self.complete(first);
-            return;
-        }
-
-        let window_bytes = self.link.window_bytes();
-        let rate = self.options.limits.bytes_per_second.filter(|_| self.start.opened_ms.is_some());
-        // A slice is the most to ask for even of one file. A batch is the most of several.
-        let paced =
-            rate.filter(|_| reason != Reason::Need).map(|rate| u64::from(rate / 2).max(4096));
-        let sliced = self.options.whole_bodies.then_some(2 * window_bytes);
-        let (slice_bytes, batch_bytes, gap_bytes) = match reason {
-            _ if self.link.ignores_ranges => (u64::MAX, u64::MAX, u64::MAX),
-            Reason::Need => (sliced.unwrap_or(u64::MAX), u64::MAX, window_bytes / 8),
-            _ => (
-                paced.into_iter().chain(sliced).min().unwrap_or(u64::MAX),
-                window_bytes,
-                FREE_GAP_BYTES,
-            ),
-        };
-
-        let is_free = |slot: &Slot| {
-            let is_plain = !slot.peek(|work| work.patch.is_some() || work.retry_ms > self.now_ms);
-            !slot.is_busy && !slot.is_at_hand() && is_plain
-        };
-        let is_wanted = |slot: &Slot| match reason {
-            Reason::Need => slot.is_needed(),
-            Reason::Hint => slot.is_hinted,
-            _ => true,
-        };
-        let siblings = self.catalog.parcels[first.parcel as usize].members.clone();
-        let slot_of = |member: &Member| &self.catalog.slots[member.slot];
-        let mut span = at..at + 1;
-        let mut range = first.offset + self.catalog.slots[id].partial().len() as u64..first.end();
-        room_bytes = room_bytes.saturating_sub(first.content.bytes.into());
-        let earlier = (siblings.start..at).rev().filter(|_| reason == Reason::Need);
-        for other in (at + 1..siblings.end).chain(earlier) {
-            let member = &self.catalog.members[other];
-            let (start, end) = (range.start.min(member.offset), range.end.max(member.end()));
-            let gap = member
-                .offset
-                .saturating_sub(range.end)
-                .max(range.start.saturating_sub(member.end()));
-            let (slot, bytes) = (slot_of(member), u64::from(member.content.bytes));
-            let has_room = reason == Reason::Need || slot.is_required || bytes <= room_bytes;
-            if gap <= gap_bytes
-                && end - start <= batch_bytes.min(slice_bytes)
-                && has_room
-                && is_free(slot)
-                && is_wanted(slot)
-            {
-                (span, range) = (span.start.min(other)..span.end.max(other + 1), start..end);
-                room_bytes = room_bytes.saturating_sub(bytes);
-            }
-        }
-        range.end = range.end.min(range.start.saturating_add(slice_bytes));
-
-        let mut members = VecDeque::new();
-        for member in &self.catalog.members[span] {
-            // An index that names the same content twice in a pack has it fetched once.
-            if member.slot == id && member.offset == first.offset
-                || member.slot != id && is_free(&self.catalog.slots[member.slot])
-            {
-                self.catalog.slots[member.slot].is_busy = true;
-                members.push_back(*member);
-            }
-        }
-        self.fetch(members, range);
     }
 }
