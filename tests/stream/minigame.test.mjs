@@ -1,6 +1,7 @@
 // The loader in a mock mini-game host: a context with nothing of the web, over a real disk and HTTP.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
@@ -118,5 +119,33 @@ test(
     const address = await stream.url("extra/one two.dat");
     const expected = Buffer.from(gameFiles(1)["extra/one two.dat"]).toString("base64");
     assert.equal(address, `data:application/octet-stream;base64,${expected}`);
+  },
+);
+
+test(
+  "it follows what the command publishes, signed and encrypted, and its rollback",
+  needsLissom,
+  async (t) => {
+    const [outs, place] = [[1, 2].map((version) => splitGame(t, version)), scratchFolder(t)];
+    const [phone, cdn, key] = [newPhone(t, outs[0]), await startCdn(t, place), "5a".repeat(32)];
+    const env = { ...process.env, LISSOM_SIGNING_KEY: "a5".repeat(32), LISSOM_ENCRYPTION_KEY: key };
+    const lissom = (...words) =>
+      execFileSync(process.env.LISSOM_BIN, words, { env, encoding: "utf8" });
+    const [publicKey] = lissom("keys", "--public").match(/[0-9a-f]{64}/);
+    for (const [words, sequence, version] of [
+      [["publish", outs[0]], 1, 1],
+      [["publish", outs[1]], 2, 2],
+      [["rollback"], 3, 1],
+    ]) {
+      lissom(...words, "--to", place);
+      const stream = await phone.launch({ cdn: cdn.url, publicKey, key });
+      assert.deepEqual(
+        [stream.release.sequence, (await stream.json("title.json")).version],
+        [sequence, version],
+      );
+      assert(Buffer.from(await stream.bytes("film.dat")).equals(gameFiles(version)["film.dat"]));
+      await stream.idle();
+      stream.close();
+    }
   },
 );

@@ -28,8 +28,11 @@ const GAMES: [&str; 2] = ["supertux-data", "pingus-data"];
 const SETTINGS: &str = "[[rule]]\nmatch = '**'\nskip = true\n";
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {
-    let defaults =
-        GAMES.iter().filter(|_| arguments.inputs.is_empty()).map(|name| games::fetch(name));
+    let defaults = GAMES
+        .iter()
+        .skip(arguments.quick.into())
+        .filter(|_| arguments.inputs.is_empty())
+        .map(|name| games::fetch(name));
     let folders = defaults.chain(arguments.inputs.iter().cloned().map(Ok));
     let (mut ratios, mut overheads) = ([Vec::new(), Vec::new()], Vec::new());
     for folder in folders {

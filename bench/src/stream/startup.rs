@@ -19,32 +19,32 @@ pub fn measure(figures: &mut Figures) -> Result<()> {
     let path = |at: u64| format!("later/characters/{:03}/walk_north_{:02}.png", at / 40, at % 40);
     let mut game: Folder = (0..FILES).map(|at| (path(at), noise(at, 200))).collect();
     game.extend((0..200).map(|at| (format!("first/{at}.png"), noise(!at, 200))));
-    let (build, mut cdn) = (Build::of(&game), Cdn::default());
-    cdn.publish(&build);
-    let mut device = Device { package: Some(build.package.clone()), ..Device::default() };
-    Launch::online(&mut device, Options::default(), 1e8, &cdn.files)
-        .run_until(|it| it.loader.is_idle());
-    ensure!(device.store.len() as u64 > FILES, "the files were not stored");
-
-    let scratch = tempfile::tempdir()?;
+    let (installed, mut cdn) = (Build::of(&game), Cdn::default());
+    let mut device = Device { package: Some(installed.package.clone()), ..Device::default() };
+    let (scratch, wanted) = (tempfile::tempdir()?, path(FILES / 2));
     let at = |name: &str| scratch.path().join(name);
-    for (name, files) in
-        [("store", &device.store), ("package", &build.package), ("cdn", &cdn.files)]
-    {
-        write_folder(files, &at(name))?;
+    write_folder(&installed.package, &at("package"))?;
+
+    // After an update there are two indexes to read: the package's, and the live release's.
+    for figure in ["startup_ms", "startup_after_update_ms"] {
+        cdn.publish(&Build::of(&game));
+        Launch::online(&mut device, Options::default(), 1e8, &cdn.files)
+            .run_until(|it| it.loader.is_idle());
+        ensure!(device.store.len() as u64 > FILES, "the files were not stored");
+        write_folder(&device.store, &at("store"))?;
+        let launch = |_| {
+            let (start, package) = (Instant::now(), Some(package_folder(at("package"))));
+            let stream = Stream::start(Options::default(), at("store"), package)?;
+            stream.opened().wait()?;
+            ensure!(stream.want(&wanted).wait()? == game[&wanted]);
+            Ok(start.elapsed().as_secs_f64() * 1000.0)
+        };
+        let mut times = (0..RUNS).map(launch).collect::<Result<Vec<_>>>()?;
+        times.sort_by(f64::total_cmp);
+        figures.set(figure, times[RUNS / 2]);
+        game.insert(wanted.clone(), noise(FILES, 200));
     }
-    let wanted = path(FILES / 2);
-    let launch = |_| {
-        let start = Instant::now();
-        let stream =
-            Stream::start(Options::default(), at("store"), Some(package_folder(at("package"))))?;
-        stream.opened().wait()?;
-        ensure!(stream.want(&wanted).wait()? == game[&wanted]);
-        Ok(start.elapsed().as_secs_f64() * 1000.0)
-    };
-    let mut times = (0..RUNS).map(launch).collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
-    figures.set("startup_ms", times[RUNS / 2]);
+    write_folder(&cdn.files, &at("cdn"))?;
 
     let script = crate::root().join("bench/stream.mjs");
     let output = Command::new("node").arg(script).arg(at("cdn")).arg(&wanted).output()?;

@@ -174,6 +174,9 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
         if materials.split.is_some() && !edition.delivered {
             let shipment = Shipment::of(&edition, flavour.target)?;
             split::split(&mut edition, shipment, &materials)?;
+            if flavour.target.is_none() {
+                edition.report.notes.push("A drop-in keeps every original, and only a game that reads through Lissom's loader gains from the split. For a package that holds no more than its limit, add --target minigame or mobile.".into());
+            }
         }
         let report = &mut edition.report;
         (report.game, report.target) =

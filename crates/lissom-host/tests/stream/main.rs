@@ -9,6 +9,7 @@ mod order;
 mod releases;
 mod reported_faults;
 mod rig;
+mod scene;
 #[path = "../../../../bench/src/stream/studio.rs"]
 mod studio;
 #[path = "../../../../bench/src/stream/wire.rs"]

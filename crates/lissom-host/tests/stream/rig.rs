@@ -162,15 +162,14 @@ fn answer(mut connection: TcpStream, server: &Mutex<Server>) -> Option<()> {
 }
 
 #[track_caller]
-pub fn wait_until(is_so: impl Fn() -> bool) {
-    let tick = || std::thread::sleep(Duration::from_millis(10));
-    assert!(
-        (0..12_000).any(|_| is_so() || {
-            tick();
-            false
-        }),
-        "it never came to be"
-    );
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    for _ in 0..12_000 {
+        if is_so() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("it never came to be");
 }
 
 /// Asserts that a stream gives a game's files, or those of them that start with `folder`.
