@@ -72,6 +72,7 @@ impl Format {
         std::str::from_utf8(&self.0[..len]).unwrap_or_default()
     }
 
+    #[inline]
     pub(super) fn is_valid(self) -> bool {
         self.0[0].is_ascii_alphanumeric()
             && self.0.iter().all(|byte| matches!(byte, 0 | b'a'..=b'z' | b'0'..=b'9'))

@@ -165,6 +165,7 @@ impl Parcel {
         })
     }
 
+    #[inline]
     fn is_valid(&self) -> bool {
         let is_loose = self.home == Home::Loose;
         self.files.iter().all(|file| {
@@ -207,6 +208,8 @@ impl Index {
     }
 
     /// Reads and checks an index, as [`Content::open`] gives it.
+    // So that it is compiled with the loader, for speed, and not with this crate, for size.
+    #[inline]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let index: Self = match bytes {
             [VERSION, fields @ ..] => decode(fields)?,
