@@ -1,8 +1,11 @@
 import { asFolder, type Listener, mediaType, type Store, type StreamHost } from "./host.js";
 
 const FILES = "files";
-/** Safari has been known never to answer the opening of a database. */
-const OPEN_MS = 3000;
+/**
+ * Safari has been known never to answer the opening of a database. A busy phone may take seconds,
+ * and giving up on it costs the whole session its store.
+ */
+const OPEN_MS = 20_000;
 
 /** Gives nothing where there is no storage, as in some private windows and embedded frames. */
 function openDatabase(name: string): Promise<IDBDatabase | undefined> {
