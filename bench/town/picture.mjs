@@ -1,4 +1,4 @@
-// Takes the README's picture of the town: node picture.mjs FILE [DRAG_X DRAG_Y ZOOM]
+// Takes a picture of the town: node picture.mjs FILE [DRAG_X DRAG_Y ZOOM]
 
 import { launchWithWebGl } from "../../tests/render/harness.mjs";
 import { openTown, serveTown } from "../../tests/town/harness.mjs";
