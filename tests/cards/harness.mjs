@@ -27,8 +27,8 @@ export async function openCards(browser, url, options = {}) {
   });
   page.setDefaultTimeout(120_000);
   await page.addInitScript({ path: path.join(ROOT, "tests/cards/page/ledger.js") });
-  await page.goto(url);
-  await page.waitForFunction("window.game");
+  const failed = new Promise((_, reject) => page.once("pageerror", reject));
+  await Promise.race([failed, page.goto(url).then(() => page.waitForFunction("window.game"))]);
 
   /** Runs a function in the page with the tools of `play.js`, which stop the game's own loop. */
   const run = (play, argument = null) =>

@@ -12,6 +12,10 @@ import { map } from "./screens/map.ts";
 import { card, summon } from "./screens/summon.ts";
 import { SCREEN } from "./world.ts";
 
+addEventListener("error", ({ message }) =>
+  Object.assign(document.getElementById("fault") ?? {}, { hidden: false, textContent: message }),
+);
+
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 
 /** The game is laid out for one size, so a larger canvas only has more pixels to each unit. */
