@@ -10,6 +10,7 @@ use crate::{LayerId, Rgba, WHITE};
 
 /// What the quads of one sprite share.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Style {
     pub axes: Mat2,
     pub fade: [f32; 3],

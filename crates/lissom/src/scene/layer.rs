@@ -49,7 +49,11 @@ pub enum Space {
 }
 
 /// What is known of a sprite besides where it is. A vacant one shows [`Kind::Nothing`].
+///
+/// Painting a plain sprite reads only its style's flags, its corner and its kind. The fields stay in
+/// this order so that those share a cache line.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(super) struct Body {
     pub style: Style,
     /// From the sprite's position to the top left of its content, in the layer's units.
@@ -241,12 +245,13 @@ impl Layer {
         self.restyled = restyled;
 
         let mut moved = std::mem::take(&mut self.moved);
+        let (had_special, is_unshifted) = (self.had_special, self.shift == Vec2::ZERO);
         moved.drain_words(|at, word| {
             self.sight.moved.words[at] |= word;
-            if self.had_special {
+            if had_special {
                 self.sight.restyled.words[at] |= word & self.special.words[at];
             }
-            let as_written = self.grouped.words[at] == 0 && self.shift == Vec2::ZERO;
+            let as_written = self.grouped.words[at] == 0 && is_unshifted;
             if word != u32::MAX || !as_written || !self.copy_positions(at * WORD) {
                 each_in_word(at, word, |index| self.place(index, groups));
             }

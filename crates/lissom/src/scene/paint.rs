@@ -12,10 +12,14 @@ use super::sight::Change;
 use super::survey::caches_from;
 use crate::art::{Showing, Strokes, builtin, multiply};
 use crate::draw::{Batch, Batcher, Mirror, Style, word};
+use crate::sort::Entry;
 use crate::{Art, Blend, ImageId, Rect, WHITE};
 
 /// When fewer than one in this many sprites moved, finding them costs less than uploading all.
 const FEW_MOVED: usize = 8;
+
+/// The sprites that are fetched from memory together, before they are painted.
+const READ_AHEAD: usize = 32;
 
 /// How an instance follows its sprite.
 #[derive(Clone, Copy, Debug)]
@@ -141,11 +145,16 @@ impl<'a> Brush<'a> {
         cached: Option<GroupId>,
     ) {
         let is_plain = !layer.had_special && cached.is_none();
-        for entry in layer.sight.order.entries().get(run).unwrap_or_default() {
-            let index = entry.item as usize;
-            (self.sprite, self.position) = (entry.item, layer.settled.positions[index]);
-            if is_plain || self.is_drawn_directly(layer, groups, cached) {
-                self.body(&layer.bodies[index]);
+        let (positions, bodies) = (layer.settled.positions.as_slice(), layer.bodies.as_slice());
+        for some in layer.sight.order.entries().get(run).unwrap_or_default().chunks(READ_AHEAD) {
+            // Sprites lie scattered in memory. Read in a tight loop, their cache misses overlap.
+            let touch = |flags, entry: &Entry| flags | bodies[entry.item as usize].style.flags;
+            std::hint::black_box(some.iter().fold(0, touch));
+            for entry in some {
+                (self.sprite, self.position) = (entry.item, positions[entry.item as usize]);
+                if is_plain || self.is_drawn_directly(layer, groups, cached) {
+                    self.body(&bodies[entry.item as usize]);
+                }
             }
         }
     }

@@ -221,6 +221,30 @@ fn a_screen_waits_for_its_first_view_behind_its_snapshot_which_a_resize_drops() 
 }
 
 #[test]
+fn opening_and_closing_every_kind_of_screen_a_hundred_times_leaks_no_byte() {
+    let blur = |live| Backdrop::Blur(Blur { live, ..Blur::default() });
+    let options = [(Backdrop::Opaque, Some(0.5)), (blur(false), None), (blur(true), None)].map(
+        |(backdrop, snapshot)| ScreenOptions { backdrop, snapshot, residence: Residence::Never },
+    );
+    let mut game = Game::new(Limits::default(), &options);
+    let mut laps = |count| {
+        for _ in 0..count {
+            for id in 0..3 {
+                game.screens.open(&mut game.scene, ScreenId(id)).unwrap();
+                game.frame();
+            }
+            (0..3).for_each(|id| game.screens.close(&mut game.scene, ScreenId(id)).unwrap());
+            game.frame();
+            game.scene.advance(5.0).unwrap();
+            game.frame();
+        }
+        assert_eq!(game.scene.last_frame().stats.target_bytes, 400 * 300 * 4, "only the snapshot");
+    };
+    laps(3);
+    assert_eq!(allocation_counter::measure(|| laps(100)).bytes_current, 0);
+}
+
+#[test]
 fn a_pool_keeps_what_was_needed_in_the_last_interval_and_its_preloaded_number() {
     let mut pool = Pool::new(Limits {
         preload_count: 2,
