@@ -58,11 +58,8 @@ pub struct Measures {
 
 impl Measures {
     fn of(boot: &Boot, original: &Boot) -> Self {
-        let first = boot
-            .film
-            .since_first_screen(&original.film)
-            .first()
-            .filter(|_| original.film.has_landmarks());
+        let first =
+            boot.film.first_screen(&original.film).filter(|_| original.film.has_landmarks());
         Self {
             first_screen_ms: first.map(|frame| frame.at.as_millis() as u64),
             first_screen_bytes: first.map(|frame| frame.bytes),

@@ -54,38 +54,55 @@ impl Film {
         !self.drawn.is_empty()
     }
 
-    /// Whether a picture shows what this film settled on.
-    ///
-    /// What moves may have been elsewhere then, hiding as much as it covers. A progress bar over the
-    /// same backdrop is more than that.
-    pub fn is_shown_by(&self, picture: &Picture) -> bool {
+    /// How many still cells a picture has wrong, if it shows nine tenths of what is drawn at all.
+    fn misses(&self, picture: &Picture) -> Option<usize> {
         let differs = |cell: &usize| {
             self.still[*cell] && self.last().distance(picture, *cell) > VISIBLE_LEVELS
         };
-        let moving = self.still.iter().filter(|still| !**still).count();
-        self.drawn.iter().copied().filter(differs).count() * 10 <= self.drawn.len()
-            && (0..self.still.len()).filter(differs).count() <= moving + 1
+        let is_near = self.drawn.iter().copied().filter(differs).count() * 10 <= self.drawn.len();
+        is_near.then(|| (0..self.still.len()).filter(differs).count())
     }
 
-    /// The frames from the first that shows what `original` settled on.
-    pub fn since_first_screen(&self, original: &Self) -> &[Frame] {
-        let first = self.frames.iter().position(|frame| original.is_shown_by(&frame.picture));
-        &self.frames[first.unwrap_or(self.frames.len())..]
+    /// What moves may have been elsewhere, hiding as much as it covers. A progress bar is more than that.
+    fn allowed_misses(&self) -> usize {
+        1 + self.still.iter().filter(|still| !**still).count()
     }
 
-    /// The cells that stand still in either film, and that the other never showed so once it was up.
+    /// Whether a picture shows what this film settled on.
+    pub fn is_shown_by(&self, picture: &Picture) -> bool {
+        self.misses(picture).is_some_and(|misses| misses <= self.allowed_misses())
+    }
+
+    /// The first frame that shows what `original` settled on, or else that comes nearest.
+    pub fn first_screen(&self, original: &Self) -> Option<&Frame> {
+        let allowed = original.allowed_misses();
+        let near = self
+            .frames
+            .iter()
+            .filter_map(|frame| Some((original.misses(&frame.picture)?.max(allowed), frame)));
+        near.min_by_key(|(misses, _)| *misses).map(|(_, frame)| frame)
+    }
+
+    /// The cells that stand still in one film, and that the other never showed so once it was up.
     pub fn differences(&self, after: &Self) -> Vec<usize> {
-        let [own, theirs] = [self, after].map(|film| film.since_first_screen(self));
-        let is_never_in = |history: &[Frame], settled: &Self, cell: usize| {
-            let differs =
-                |frame: &Frame| settled.last().distance(&frame.picture, cell) > VISIBLE_LEVELS;
-            settled.still.get(cell) == Some(&true) && history.iter().all(differs)
+        let never_in = |other: &Self, settled: &Self| {
+            let up = other.frames.iter().position(|frame| self.misses(&frame.picture).is_some());
+            let history = &other.frames[up.unwrap_or(other.frames.len() - 1)..];
+            let is_never_shown = |&cell: &usize| {
+                let differs =
+                    |frame: &Frame| settled.last().distance(&frame.picture, cell) > VISIBLE_LEVELS;
+                settled.still[cell] && history.iter().all(differs)
+            };
+            Vec::from_iter((0..settled.still.len()).filter(is_never_shown))
         };
-        let differs = |&cell: &usize| {
-            self.last().distance(after.last(), cell) > VISIBLE_LEVELS
-                && (is_never_in(theirs, self, cell) || is_never_in(own, after, cell))
-        };
-        (0..self.last().cells()).filter(differs).collect()
+        let (mut cells, added) = (never_in(after, self), never_in(self, after));
+        // A game that plays by itself shows a little more the longer it is watched.
+        if added.len() * 20 > self.still.len() {
+            cells.extend(added);
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        cells
     }
 }
 
@@ -99,12 +116,15 @@ pub(crate) fn is_cut(earlier: &Picture, later: &Picture) -> bool {
 mod tests {
     use super::*;
 
-    /// A black screen of 10×1 cells. Each text is a frame, and `#` a white cell.
+    /// A black screen, one cell high. Each text is a frame, and `#` a white cell.
     fn film(frames: &[&str]) -> Film {
         let frame = |(second, cells): (usize, &&str)| {
             let row = cells.bytes().flat_map(|cell| [[if cell == b'#' { 255 } else { 0 }; 3]; 4]);
-            let picture =
-                Picture { width: 40, height: 4, pixels: row.collect::<Vec<_>>().repeat(4) };
+            let picture = Picture {
+                width: 4 * cells.len(),
+                height: 4,
+                pixels: row.collect::<Vec<_>>().repeat(4),
+            };
             Frame { at: Duration::from_secs(second as u64), bytes: 0, picture }
         };
         let settled = Duration::from_secs(frames.len() as u64 - 2);
@@ -114,7 +134,7 @@ mod tests {
     #[test]
     fn an_empty_screen_is_not_the_first_screen_of_a_dark_game() {
         let game = film(&["..........", "..........", "#.........", "#........."]);
-        assert_eq!(game.since_first_screen(&game)[0].at.as_secs(), 2);
+        assert_eq!(game.first_screen(&game).unwrap().at.as_secs(), 2);
     }
 
     #[test]
@@ -123,5 +143,15 @@ mod tests {
         assert_eq!(before.differences(&film(&["##.....#..", "##......#.", "##.......#"])), [0; 0]);
         assert_eq!(before.differences(&film(&["#....#....", "#.....#..."])), [1]);
         assert_eq!(before.differences(&film(&["###..#....", "###...#..."])), [2]);
+    }
+
+    #[test]
+    fn a_game_may_move_on_a_little_but_not_go_dark() {
+        let wide = |frames: [&str; 3]| {
+            film(&frames.map(|cells| format!("{cells:.<40}")).each_ref().map(String::as_str))
+        };
+        let before = wide(["", "####", "####"]);
+        assert_eq!(before.differences(&wide(["####", "####.#", "####.#"])), [0; 0]);
+        assert_eq!(before.differences(&wide(["####", "", ""])), [0, 1, 2, 3]);
     }
 }
