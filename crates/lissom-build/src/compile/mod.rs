@@ -2,6 +2,7 @@
 //!
 //! Under a target, each is compiled beside its original, and listed in the manifest's `compiled`.
 
+mod gltf;
 pub mod reddot;
 mod sources;
 mod spreadsheet;
@@ -24,7 +25,8 @@ pub(crate) struct Compiler {
 
 type Compiled = Result<Vec<u8>, Fault>;
 
-const COMPILERS: &[Compiler] = &[crate::dragonbones::COMPILER, reddot::COMPILER, tiled::COMPILER];
+const COMPILERS: &[Compiler] =
+    &[crate::dragonbones::COMPILER, gltf::COMPILER, reddot::COMPILER, tiled::COMPILER];
 
 /// The compiler for a file, if there is one.
 pub(crate) fn compiler(path: &str, bytes: &[u8]) -> Option<&'static Compiler> {

@@ -9,6 +9,7 @@ mod game;
 mod images;
 mod judge;
 mod maps;
+mod models;
 mod output;
 mod public_files;
 mod reddot;
