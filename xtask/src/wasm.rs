@@ -28,7 +28,8 @@ const OLDEST_BINARYEN: u32 = 121;
 const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext \
     --llvm-memory-copy-fill-lowering --signext-lowering";
 
-const SHRINKING: &str = "-Oz --converge --zero-filled-memory --strip-debug --strip-producers";
+const SHRINKING: &str =
+    "-Oz --converge --zero-filled-memory --low-memory-unused --strip-debug --strip-producers";
 /// What every browser that has SIMD has.
 const WITH_SIMD: &str =
     "--enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int";

@@ -60,10 +60,19 @@ impl Headless {
         self.replay(&scene.draw())
     }
 
-    /// Replays a list, and returns the pixels that are then on screen.
-    pub fn replay(&mut self, list: &lissom::draw::DrawList) -> Result<Vec<Rgba>, Error> {
+    /// Replays a list, and waits until it is drawn.
+    pub fn finish(&mut self, list: &lissom::draw::DrawList) -> Result<(), Error> {
         let renderer = self.renderer()?;
         renderer.draw(list)?;
+        // SAFETY: the context is current.
+        unsafe { glow::HasContext::finish(renderer.context()) };
+        Ok(())
+    }
+
+    /// Replays a list, and returns the pixels that are then on screen.
+    pub fn replay(&mut self, list: &lissom::draw::DrawList) -> Result<Vec<Rgba>, Error> {
+        self.finish(list)?;
+        let renderer = &self.renderer;
         // SAFETY: the context is current.
         match unsafe { glow::HasContext::get_error(renderer.context()) } {
             glow::NO_ERROR => Ok(renderer.read_pixels()),

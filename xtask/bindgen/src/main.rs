@@ -44,6 +44,7 @@ fn main() -> Result<()> {
     panics::drop_messages(module);
     panics::drop_locations(module);
     saturate::lower_casts(module);
+    let glue = number_exports(module, &glue);
     let glue = link_by_hand(module, glue);
 
     let file = |extension| Path::new(out).join(format!("{name}.{extension}"));
@@ -59,6 +60,20 @@ fn drop_exported_globals(module: &mut Module) {
     for global in globals.map(|export| export.id()).collect::<Vec<_>>() {
         module.exports.delete(global);
     }
+}
+
+/// The glue can call functions by number, so their names need not be downloaded. An audio worklet
+/// has no glue, and its functions keep theirs.
+fn number_exports(module: &mut Module, glue: &str) -> String {
+    let functions =
+        module.exports.iter_mut().filter(|it| matches!(it.item, ExportItem::Function(_)));
+    let functions = functions.filter(|export| !export.name.starts_with("worklet"));
+    functions.enumerate().fold(glue.to_owned(), |glue, (number, export)| {
+        let name = std::mem::replace(&mut export.name, number.to_string());
+        glue.replace(&format!("wasm.{name}("), &format!("wasm[{number}]("))
+            .replace(&format!("wasm.{name},"), &format!("wasm[{number}],"))
+            .replace(&format!("wasm.{name})"), &format!("wasm[{number}])"))
+    })
 }
 
 /// Gives the glue its table of imports. They go by number, since the hashes in their names would

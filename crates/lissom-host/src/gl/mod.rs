@@ -1,7 +1,11 @@
 //! Replays draw lists on OpenGL ES 3, OpenGL 3.3 or WebGL 2.
 
 #![expect(unsafe_code, reason = "every GL call is unsafe")]
+#![cfg_attr(all(feature = "webgl", target_arch = "wasm32"), allow(unused_imports))]
 
+#[cfg(all(feature = "webgl", target_arch = "wasm32"))]
+#[path = "webgl.rs"]
+pub mod glow;
 mod program;
 mod streams;
 mod targets;
@@ -9,7 +13,8 @@ mod textures;
 #[cfg(feature = "3d")]
 mod world;
 
-pub use glow;
+#[cfg(not(all(feature = "webgl", target_arch = "wasm32")))]
+pub use ::glow;
 use glow::{Context, HasContext};
 use lissom::Device;
 use lissom::art::TextureId;
@@ -66,10 +71,7 @@ impl Renderer {
             Device {
                 texture_units: limit(glow::MAX_TEXTURE_IMAGE_UNITS).clamp(1, MAX_UNITS as u32),
                 max_texture_px: limit(glow::MAX_TEXTURE_SIZE),
-                astc: gl
-                    .supported_extensions()
-                    .iter()
-                    .any(|name| ASTC_EXTENSIONS.contains(&name.as_str())),
+                astc: ASTC_EXTENSIONS.iter().any(|name| has_extension(&gl, name)),
             }
         };
         Ok(Self {
@@ -224,4 +226,11 @@ impl Renderer {
         self.streams.destroy(&self.gl);
         self.textures.destroy(&self.gl);
     }
+}
+
+fn has_extension(gl: &Context, name: &str) -> bool {
+    #[cfg(all(feature = "webgl", target_arch = "wasm32"))]
+    return gl.has_extension(name);
+    #[cfg(not(all(feature = "webgl", target_arch = "wasm32")))]
+    gl.supported_extensions().contains(name)
 }

@@ -20,12 +20,12 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use glow::{Context, HasContext};
 use lissom::Vec2;
 use lissom::draw::{MAX_UNITS, OVERDRAW_STEP, Pass, word};
 
 use super::textures::TABLE_WIDTH_PX;
 use crate::Error;
+use crate::gl::glow::{self, Context, HasContext};
 
 const DEFINITIONS: [(&str, u32); 12] = [
     ("QUADS", 1 << word::QUAD_BITS),

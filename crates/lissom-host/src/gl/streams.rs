@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glow::{Context, HasContext};
 use lissom::draw::{Batch, Instances, word};
 
 use crate::Error;
+use crate::gl::glow::{self, Context, HasContext};
 
 struct Attribute {
     components: i32,

@@ -1,11 +1,11 @@
 //! The framebuffers of render targets. Their colour is a texture like any other.
 
-use glow::{Context, FRAMEBUFFER, HasContext, TEXTURE_2D};
 use lissom::Filter;
 use lissom::art::TargetFormat;
 
 use super::textures::{create, define};
 use crate::Error;
+use crate::gl::glow::{self, Context, FRAMEBUFFER, HasContext, TEXTURE_2D};
 
 pub(super) struct Framebuffer {
     pub name: glow::Framebuffer,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use glow::{Context, HasContext, PixelUnpackData, TEXTURE_2D};
 use lissom::art::{PixelData, TextureId};
 use lissom::draw::{MAX_UNITS, Patch, Quad, TextureCommand};
 use lissom::{Filter, Pixels};
@@ -10,6 +9,7 @@ use lissom_format::astc::GL_ASTC_4X4;
 
 use super::targets::Framebuffer;
 use crate::Error;
+use crate::gl::glow::{self, Context, HasContext, PixelUnpackData, TEXTURE_2D};
 
 /// A texel for each corner. With 2048 rows, the least that a GPU allows, every quad has a place.
 pub(super) const TABLE_WIDTH_PX: usize = 1024;

@@ -3,7 +3,6 @@
 mod shaders;
 mod table;
 
-use glow::{ARRAY_BUFFER, Context, HasContext};
 use lissom::art::TextureId;
 use lissom::draw::Pass;
 use lissom::world::list::{Instance, List, RECORDS_IN_A_ROW, VERTICES_IN_A_ROW};
@@ -13,6 +12,7 @@ use table::Table;
 use super::Renderer;
 use super::program::Program;
 use crate::Error;
+use crate::gl::glow::{self, ARRAY_BUFFER, Context, HasContext};
 
 /// Binds a framebuffer that the renderer did not make.
 pub type BindScreen = Box<dyn Fn(&Context)>;

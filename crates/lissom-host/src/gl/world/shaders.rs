@@ -16,10 +16,10 @@
 
 use std::fmt::Write;
 
-use glow::{Context, HasContext};
 use lissom::world::list::{self, Batch, word};
 
 use crate::Error;
+use crate::gl::glow::{Context, HasContext};
 use crate::gl::program::{Program, write_sample};
 
 const DEFINITIONS: [(&str, u32); 12] = [

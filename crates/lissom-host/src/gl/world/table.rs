@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use glow::{Context, HasContext, PixelUnpackData, RGBA_INTEGER, TEXTURE_2D, UNSIGNED_INT};
 use lissom::Filter;
 
 use crate::Error;
+use crate::gl::glow::{
+    self, Context, HasContext, PixelUnpackData, RGBA_INTEGER, TEXTURE_2D, UNSIGNED_INT,
+};
 use crate::gl::textures::{create, define};
 
 const TEXEL_BYTES: usize = 16;
