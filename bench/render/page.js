@@ -3,12 +3,8 @@
 // An engine's module makes the sprites, and gives `gl` and `frame(cameraX, cameraY)`, which reads
 // the positions and draws.
 
-import { readPixels } from "/page/reference.js";
 import { countDraws } from "./draws.js";
-
-/** Enough for an engine that culls by the last frame's transforms to have caught up. */
-const FRAMES_BEFORE_PICTURE = 3;
-const FRAMES_PER_TASK = 10;
+import { offerPlay } from "./play.js";
 
 /** A house or a figure, with soft edges and a clear border. */
 function paint([width, height], index) {
@@ -60,30 +56,5 @@ export async function start(scene, engine, way) {
     step(positions, velocities, plan.world[0], plan.world[1]);
     frame(corner[0], corner[1]);
   };
-  /** Returns the most draw calls in any frame. */
-  window.play = async (frames) => {
-    let most = 0;
-    for (let count = 1; count <= frames; count++) {
-      draws.calls = 0;
-      playOne();
-      most = Math.max(most, draws.calls);
-      if (count % FRAMES_PER_TASK === 0) await scheduler.yield();
-    }
-    return most;
-  };
-
-  await window.play(FRAMES_BEFORE_PICTURE);
-  draws.rasterising = true;
-  playOne();
-  draws.rasterising = false;
-  const [upsideDown, pixels] = [readPixels(gl), new Uint8Array(4 * width * height)];
-  for (let row = 0; row < height; row++) {
-    pixels.set(
-      upsideDown.subarray(4 * width * row, 4 * width * (row + 1)),
-      4 * width * (height - 1 - row),
-    );
-  }
-  // Nobody is watching, and compositing in software would only slow the run.
-  canvas.style.visibility = "hidden";
-  return { width, height, base64: pixels.toBase64() };
+  return offerPlay(gl, draws, playOne);
 }

@@ -3,15 +3,13 @@
 // Usage: node run.mjs FOLDER [PATTERN]. The folder has the scenes, and gets a picture of each run.
 // The pattern picks runs by name, such as "city_lissom".
 
-import fs from "node:fs";
 import path from "node:path";
-import { PNG } from "pngjs";
 import { brotliKb, launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
 import { difference } from "../../tests/render/page/reference.js";
+import { openRun, timeInTurns } from "./runs.mjs";
 
 /** PixiJS is still speeding up after several hundred. */
 const WARM_UP_FRAMES = 1100;
-const ROUNDS = 7;
 /** The share of pixels that may plainly differ from Lissom's picture. */
 const MOST_WRONG = 0.002;
 
@@ -34,41 +32,17 @@ const origin = await serve(project, {
 const browser = await launchWithWebGl();
 const figures = {};
 
-async function open(scene, run) {
-  const name = `${scene}_${run}`;
-  console.error(`Warming up ${name}`);
-  const page = await browser.newPage();
-  await page.goto(origin);
-  const start = (names) => import("/bench/page.js").then((module) => module.start(...names));
-  const { width, height, base64 } = await page.evaluate(start, [scene, ...run.split("_")]);
-  const picture = Object.assign(new PNG({ width, height }), {
-    data: Buffer.from(base64, "base64"),
-  });
-  fs.writeFileSync(path.join(folder, `${name}.png`), PNG.sync.write(picture));
-
-  const play = (frames) => page.evaluate((frames) => window.play(frames), frames);
-  const drawCalls = await play(WARM_UP_FRAMES);
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  const threadMs = async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * metrics.find((metric) => metric.name === "ThreadTime").value;
-  };
-  return { name, page, picture, play, drawCalls, threadMs, rounds: [] };
-}
-
 async function measure(scene, frames, names) {
   const runs = [];
-  for (const name of names) runs.push(await open(scene, name));
-  // Taking turns spreads the machine's moods evenly.
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { play, threadMs, rounds } of runs) {
-      const before = await threadMs();
-      await play(frames);
-      rounds.push(((await threadMs()) - before) / frames);
-    }
+  for (const name of names.map((run) => `${scene}_${run}`)) {
+    const [values, file] = [name.split("_"), path.join(folder, `${name}.png`)];
+    runs.push(await openRun(browser, origin, { name, values, file, warmUpFrames: WARM_UP_FRAMES }));
   }
-  for (const { name, page, picture, drawCalls, rounds } of runs) {
+  const ms = await timeInTurns(
+    runs.map((run) => run.page),
+    frames,
+  );
+  for (const [at, { name, page, picture, drawCalls }] of runs.entries()) {
     const { wrong } = difference(picture.data, runs[0].picture.data);
     if (wrong > MOST_WRONG)
       throw new Error(`${name} differs from ${runs[0].name} in ${wrong} of its pixels`);
@@ -76,7 +50,7 @@ async function measure(scene, frames, names) {
       figures.worst_wrong_pixels_percent ?? 0,
       100 * wrong,
     );
-    figures[`${name}_ms`] = rounds.sort((a, b) => a - b)[ROUNDS >> 1];
+    figures[`${name}_ms`] = ms[at];
     figures[`${name.replace(/_lissom$/, "")}_draw_calls`] = drawCalls;
     await page.close();
   }

@@ -6,8 +6,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { runLissom } from "../../tests/atlas/harness.mjs";
 import { launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
+import { play, timeInTurns } from "../render/runs.mjs";
 
-const [WARM_UP_FRAMES, FRAMES, ROUNDS] = [120, 30, 5];
+const [WARM_UP_FRAMES, FRAMES] = [120, 30];
 const WAYS = { own: {}, shared: { shared: true }, fading: { shared: true, fades: true } };
 const PEER = { "@cocos/dragonbones-js": "/peers/@cocos/dragonbones-js/out/dragonBones.js" };
 
@@ -35,7 +36,7 @@ const origin = await serve(newProject(), {
 });
 const browser = await launchWithWebGl();
 
-/** Returns a function that plays a round, and gives the main thread's milliseconds for a frame. */
+/** Gives a page that has warmed up. */
 async function open(runtime, way) {
   console.error(`Warming up ${runtime}`, way);
   const page = await browser.newPage();
@@ -47,30 +48,15 @@ async function open(runtime, way) {
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, "skeletons.png"), picture.split(",")[1], "base64");
   }
-  const play = (frames) => page.evaluate((frames) => window.play(frames), frames);
-  await play(WARM_UP_FRAMES);
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  const threadMs = async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * metrics.find((metric) => metric.name === "ThreadTime").value;
-  };
-  return async () => {
-    const before = await threadMs();
-    await play(FRAMES);
-    return ((await threadMs()) - before) / FRAMES;
-  };
+  await play(page, WARM_UP_FRAMES);
+  return page;
 }
 
 try {
   const figures = {};
   for (const [label, way] of Object.entries(WAYS)) {
-    const [runs, rounds] = [
-      [await open("lissom", way), await open("dragonBones", way)],
-      [[], []],
-    ];
-    for (let turn = 0; turn < 2 * ROUNDS; turn++) rounds[turn % 2].push(await runs[turn % 2]());
-    const [ours, theirs] = rounds.map((times) => times.sort((a, b) => a - b)[ROUNDS >> 1]);
+    const pages = [await open("lissom", way), await open("dragonBones", way)];
+    const [ours, theirs] = await timeInTurns(pages, FRAMES);
     figures[`${label}_ms`] = ours;
     figures[`${label}_dragonbones_ms`] = theirs;
     figures[`${label}_vs_dragonbones`] = theirs / ours;

@@ -53,3 +53,11 @@ pub fn of_work<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = now();
     (work(), now() - start)
 }
+
+/// The processor time that this thread has had.
+pub fn thread_ms() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only fills in `time`.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
+}

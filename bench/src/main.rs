@@ -10,6 +10,8 @@ mod encoders;
 mod engines;
 mod figures;
 mod games;
+mod network;
+mod paths;
 mod render;
 mod screens;
 mod skeletons;
@@ -42,6 +44,8 @@ enum Name {
     Astc,
     #[cfg(feature = "engines")]
     Games,
+    Network,
+    Paths,
     Render,
     Screens,
     #[cfg(feature = "encoders")]
@@ -64,6 +68,8 @@ fn main() -> anyhow::Result<()> {
         Name::Targets => encoders::targets::run(&arguments),
         #[cfg(feature = "engines")]
         Name::Games => engines::run(&arguments),
+        Name::Network => network::run(&arguments),
+        Name::Paths => paths::run(&arguments),
         Name::Render => render::run(&arguments),
         Name::Screens => screens::run(&arguments),
         #[cfg(feature = "encoders")]
@@ -90,4 +96,12 @@ fn workspace() -> PathBuf {
 fn command() -> std::io::Result<PathBuf> {
     let beside = std::env::current_exe()?.with_file_name("lissom");
     Ok(std::env::var_os("LISSOM_BIN").map_or(beside, PathBuf::from))
+}
+
+/// Public test files, which lie outside the repository: where `.ci/run` looks for them.
+fn public_data() -> Option<PathBuf> {
+    let neighbours = root().parent()?.read_dir().ok()?.flatten();
+    let mut found = neighbours.map(|entry| entry.path().join("data"));
+    let named = std::env::var_os("LISSOM_TEST_DATA").map(PathBuf::from);
+    named.or_else(|| found.find(|data| data.join("pngsuite").is_dir()))
 }

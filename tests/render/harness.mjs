@@ -88,10 +88,11 @@ export async function bundle(project, source, output = {}) {
 }
 
 /** What a page downloads for some exports: each file of Vite's build, compressed by itself. */
-export async function brotliKb(project, exports) {
+export async function brotliKb(project, exports, unfetched = /^$/) {
   const lines = Object.entries(exports).map(
     ([name, entry]) => `import { ${name} } from "${entry}"; window.${name} = ${name};`,
   );
-  const files = Object.values(await bundle(project, lines.join("\n")));
+  const built = Object.entries(await bundle(project, lines.join("\n")));
+  const files = built.filter(([name]) => !unfetched.test(name)).map(([, file]) => file);
   return files.reduce((bytes, file) => bytes + zlib.brotliCompressSync(file).length, 0) / 1000;
 }

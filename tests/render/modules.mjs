@@ -1,4 +1,4 @@
-// Loads the built package's modules in Node.js, whose `fetch` reads no files.
+// Loads the built package's modules in Node.js, as a host with a loader of its own would.
 
 import fs from "node:fs";
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::shell::{cargo, run, target};
-use crate::{npm, setup, town};
+use crate::{network, npm, setup, town};
 
 enum Need {
     /// The encoders as a library, which take minutes to compile.
@@ -18,6 +18,8 @@ enum Need {
     Package,
     /// The town demo's site.
     Town,
+    /// The network demo's scripts, and a software GL.
+    Network,
     Chromium,
     /// A program, and the Debian package that holds it.
     Debian(&'static str, &'static str),
@@ -28,6 +30,8 @@ const PNGQUANT: Need = Debian("pngquant", "pngquant");
 const BENCHMARKS: &[(&str, &[Need])] = &[
     ("astc", &[Encoders]),
     ("games", &[Engines, Command, Chromium]),
+    ("network", &[Package, Network, Chromium]),
+    ("paths", &[Package]),
     ("render", &[Package, Chromium]),
     ("screens", &[Command, Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
@@ -55,6 +59,7 @@ pub fn named(arguments: &[String]) -> Result<()> {
             Command => _ = build.args(["--package", "lissom-cli"]),
             Package => npm::pack(&[])?,
             Town => town::build_site(&town::command()?)?,
+            Network => setup::software_gl().and_then(|()| network::compile_page().map(drop))?,
             Chromium => setup::chromium()?,
             Debian(program, package) => setup::debian(&[(program, package)])?,
         }

@@ -3,13 +3,10 @@
 mod native;
 mod scenes;
 
-use std::process::{Command, Stdio};
-
-use anyhow::{Context, Result, ensure};
-use serde_json::{Map, Value};
+use anyhow::{Result, ensure};
 
 use crate::Arguments;
-use crate::figures::Figures;
+use crate::figures::{Figures, from_node};
 
 /// Each ratio: its name, the peers of which the fastest counts, and Lissom's own run.
 const RATIOS: [(&str, &[&str], &str); 7] = [
@@ -32,20 +29,18 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     for plan in &plans {
         std::fs::write(folder.join(plan.name).with_extension("json"), serde_json::to_vec(plan)?)?;
     }
-    let mut node = Command::new("node");
-    node.arg(crate::root().join("bench/render/run.mjs")).arg(&folder);
-    let output = node.stderr(Stdio::inherit()).output().context("cannot run node")?;
-    ensure!(output.status.success(), "the run in Chromium failed");
-    let measured: Map<String, Value> = serde_json::from_slice(&output.stdout)?;
+    let measured = from_node("render/run.mjs", &[&folder])?;
 
     let mut figures = Figures::default();
-    let ms =
-        |run: &str| measured.get(&format!("{run}_ms")).and_then(Value::as_f64).unwrap_or(f64::NAN);
+    let ms = |run: &str| {
+        let found = measured.iter().find(|(name, _)| *name == format!("{run}_ms"));
+        found.map_or(f64::NAN, |(_, ms)| *ms)
+    };
     for (name, peers, ours) in RATIOS {
         figures.set(name, peers.iter().map(|peer| ms(peer)).fold(f64::NAN, f64::min) / ms(ours));
     }
     for (name, value) in &measured {
-        figures.set(name, value.as_f64().context("a figure that is not a number")?);
+        figures.set(name, *value);
     }
     for plan in &plans {
         figures.set(&format!("{}_native_ms", plan.name), native::frame_ms(plan)?);

@@ -5,9 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use lissom::audio::{Frame, Mixer, Play, Settings, Sound};
-use serde_json::{Map, Value};
 
 use super::spectrum;
 use crate::figures::Figures;
@@ -136,13 +135,12 @@ fn load(
     effects: &[PathBuf],
     figures: &mut Figures,
 ) -> Result<()> {
-    let mut node = Command::new("node");
-    node.arg(crate::root().join("bench/audio.mjs")).arg(module);
-    node.args(tunes.iter().chain(effects).take(1)).args(effects.iter().chain(tunes).take(EFFECTS));
-    let output = node.stderr(Stdio::inherit()).output().context("cannot run node")?;
-    ensure!(output.status.success(), "the mixer failed in Node.js");
-    for (name, value) in serde_json::from_slice::<Map<String, Value>>(&output.stdout)? {
-        figures.set(&(name + suffix), value.as_f64().context("a figure that is not a number")?);
+    let sounds =
+        tunes.iter().chain(effects).take(1).chain(effects.iter().chain(tunes).take(EFFECTS));
+    let arguments: Vec<_> =
+        [module.as_ref()].into_iter().chain(sounds.map(PathBuf::as_path)).collect();
+    for (name, value) in crate::figures::from_node("audio.mjs", &arguments)? {
+        figures.set(&(name + suffix), value);
     }
     Ok(())
 }
