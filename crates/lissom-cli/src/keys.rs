@@ -13,7 +13,7 @@ use crate::{printable, say};
 
 #[derive(Args)]
 pub struct Keys {
-    /// The file to make. Builds and publishing leave out names that start with .env
+    /// The file to make. Builds and publishing leave it out
     #[arg(default_value = ".env.lissom")]
     file: PathBuf,
     /// Make an encryption key too

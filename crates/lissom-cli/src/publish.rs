@@ -69,6 +69,7 @@ struct Release {
 impl Release {
     fn open(self, environment: &Environment) -> anyhow::Result<(Publisher, settings::Publish)> {
         let (mut publisher, settings) = self.destinations.open(environment)?;
+        environment.check_public("--note", self.note.as_deref().unwrap_or_default())?;
         (publisher.note, publisher.preview) = (self.note, self.dry_run);
         (publisher.new_keys, publisher.take_over) = (self.new_keys, self.take_over);
         publisher.name = settings.name.clone();
@@ -103,14 +104,19 @@ pub fn run(publish: Publish) -> anyhow::Result<()> {
     settings.immutable.extend(publish.immutable);
     let selection = ForPlayers(settings.screen()?);
     publisher.name = publish.name.or(settings.name);
+    environment.check_public("--name", publisher.name.as_deref().unwrap_or_default())?;
     insist(publish.encrypt || settings.encrypt, publisher.key.is_some(), ENCRYPTION_KEY)?;
 
     let output = Output::read(&publish.out, &selection, &environment)?;
+    let after = publish.after.or(settings.after);
+    if after.is_some() {
+        output.check_left_out(&environment)?;
+    }
     listed(output.left_out.iter().map(|file| format!("Left out {}: {}", file.path, file.reason)))
         .for_each(|line| say(&line));
     let (published, is_preview) = (publisher.publish(&output)?, publisher.preview);
     print(&published, publisher);
-    match publish.after.or(settings.after).filter(|_| !is_preview) {
+    match after.filter(|_| !is_preview) {
         Some(command) => after::run(&command, &publish.out, published.sequence, &environment),
         None => Ok(()),
     }

@@ -63,7 +63,8 @@ pub fn run(serve: Serve) -> anyhow::Result<()> {
 
     let (mut seen, mut recorded, mut missing) = (0, 0, HashSet::new());
     loop {
-        std::thread::sleep(Duration::from_secs(1));
+        // Sooner than a hand reaches Ctrl-C, so that the last count shown is the trace's.
+        std::thread::sleep(Duration::from_millis(100));
         for served in server.requests_since(seen) {
             seen += 1;
             let is_news = served.status == 404 && served.path != "/favicon.ico";
@@ -73,7 +74,7 @@ pub fn run(serve: Serve) -> anyhow::Result<()> {
         }
         let count = server.recorded()?;
         if std::mem::replace(&mut recorded, count) != count {
-            say(&format!("Files recorded: {count}"));
+            say(&format!("Files recorded so far: {count}"));
         }
     }
 }

@@ -123,6 +123,6 @@ fn columns(
     [files, before, after, saved, zipped_before, zipped_after]: [String; 6],
 ) -> String {
     format!(
-        "{name:14}{files:>7}{before:>11}{after:>11}{saved:>7}{zipped_before:>15}{zipped_after:>14}"
+        "{name:14} {files:>6} {before:>10} {after:>10} {saved:>8} {zipped_before:>14} {zipped_after:>13}"
     )
 }

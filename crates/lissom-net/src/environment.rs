@@ -57,8 +57,21 @@ impl Environment {
 
     /// The variable whose secret is in `bytes`, as when a bundler has inlined the environment.
     pub(crate) fn secret_in(&self, bytes: &[u8]) -> Option<&str> {
+        self.find(&NEVER_SHIPPED, bytes)
+    }
+
+    /// Refuses a text that is to be stored and shown, if it holds a secret. `what` names the text.
+    pub fn check_public(&self, what: &str, text: &str) -> Result<()> {
+        let bytes = text.as_bytes();
+        if let Some(name) = self.secret_in(bytes).or(self.find(&NEVER_PRINTED, bytes)) {
+            refuse!("{what} holds the value of {name}, and would be published. Take it out.");
+        }
+        Ok(())
+    }
+
+    fn find(&self, ends: &[&str], bytes: &[u8]) -> Option<&str> {
         // A short one is a word, such as a test server's password, and may be there by chance.
-        let mut secrets = self.named(&NEVER_SHIPPED).filter(|(_, value)| value.len() >= 20);
+        let mut secrets = self.named(ends).filter(|(_, value)| value.len() >= 20);
         secrets
             .find_map(|(name, value)| memchr::memmem::find(bytes, value.as_bytes()).map(|_| name))
     }

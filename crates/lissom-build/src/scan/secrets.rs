@@ -65,14 +65,23 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether bytes hold a private key: as text, escaped in JSON or not, or as a whole file in DER.
+/// Whether bytes hold a private key: as text, escaped in JSON or not, as a whole file in DER, or as
+/// `lissom keys` writes it.
 pub(crate) fn holds_private_key(bytes: &[u8]) -> bool {
     static ARMOURED: LazyLock<Regex> = LazyLock::new(|| {
         let header = r"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----(\s|\\[rn])*";
         Regex::new(&format!("(?-u){header}(Proc-Type|Version:|Comment:|[A-Za-z0-9+/])"))
             .expect("a valid pattern")
     });
-    is_der_key(bytes) || ARMOURED.is_match(encoding_rs::UTF_8.decode(bytes).0.as_bytes())
+    // A game ships its encryption key, so that one counts only as a line of a key file.
+    static OURS: LazyLock<Regex> = LazyLock::new(|| {
+        let signing = r#"LISSOM_SIGNING_KEY["']?\s*[=:]\s*"#;
+        let encryption = r"^[ \t]*(export |set )?LISSOM_ENCRYPTION_KEY=";
+        Regex::new(&format!(r#"(?m-u)({signing}|{encryption})["']?[0-9a-fA-F]{{64}}"#))
+            .expect("a valid pattern")
+    });
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    is_der_key(bytes) || ARMOURED.is_match(text.as_bytes()) || OURS.is_match(text.as_bytes())
 }
 
 /// PKCS #8, PKCS #1 and SEC 1 are each one sequence that starts with a version of 0 or 1.

@@ -28,11 +28,12 @@ impl Publisher {
         };
         let advice = "Choose another destination, or replace that with --take-over.";
         let (was, now) = (&live.game, &release.game);
-        if let Some((was, now)) = was.edition.as_ref().zip(now.edition.as_ref())
-            && was != now
+        if let Some(kind) = was.kind()
+            && was.kind() != now.kind()
             && release.restores.is_none()
         {
-            refuse!("{place} has the {was} build, and this one is {now}. {advice}");
+            let now = now.kind().unwrap_or("plain files, with no release or target".into());
+            refuse!("{place} has {kind}, and this is {now}. {advice}");
         }
         let shared = was.sample.iter().filter(|path| release.paths.contains(path)).count();
         let is_unlike = was.sample.len() >= MIN_SAMPLE && shared * 4 < was.sample.len();

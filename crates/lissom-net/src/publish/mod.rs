@@ -26,6 +26,7 @@ mod history;
 mod output;
 mod patches;
 mod plan;
+mod provenance;
 mod prune;
 mod record;
 mod release;

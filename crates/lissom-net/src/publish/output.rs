@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use lissom_format::manifest::{self, Manifest};
 use lissom_format::release::{
-    CDN_FOLDER, HEAD_PATH, Hash, Head, Home, Index, Key, Packaged, object_path,
+    CDN_FOLDER, HEAD_PATH, Hash, Head, Home, Index, Key, PACKAGE_FOLDER, Packaged, object_path,
 };
 
 use super::record::{Entry, Game};
 use super::release::{Origin, Release};
-use super::scan::{LeftOut, Scanned, Selection, scan};
+use super::scan::{LeftOut, Scanned, Selection, check_files, scan, walk};
 use crate::Environment;
 use crate::error::{At, Error, Result, list, refuse};
 use crate::media::{self, Media};
@@ -42,6 +42,11 @@ impl Output {
         if !root.is_dir() {
             refuse!("{} is a file. Name a build's output folder.", root.display());
         }
+        let package = folder.join(PACKAGE_FOLDER);
+        if root != folder && package.is_dir() {
+            let package = dunce::canonicalize(&package).at("read", &package)?;
+            check_files(walk(&package)?, environment)?;
+        }
         let (files, left_out) = scan(&root, selection, environment)?;
         if files.is_empty() {
             refuse!("{} has no files to publish. Build first.", root.display());
@@ -60,6 +65,12 @@ impl Output {
         }
         output.manifest = output.read_manifest()?;
         Ok(output)
+    }
+
+    /// Refuses a secret in the files that are left out, for when an uploader gets the whole folder.
+    pub fn check_left_out(&self, environment: &Environment) -> Result<()> {
+        let files = self.left_out.iter().map(|file| self.root.join(&file.path));
+        check_files(files.collect(), environment)
     }
 
     fn bytes(&self, path: &str) -> Result<Vec<u8>> {
@@ -144,7 +155,7 @@ impl Output {
         };
         if key.is_some() && index.files().any(is_in_the_clear) {
             refuse!(
-                "{} has its assets at their own paths, where they cannot be encrypted. Build with --target and --trace, or unset {}.",
+                "{} has its assets at their own paths, where they cannot be encrypted. That takes a game that calls Lissom's loader, built with --target, --trace and `loader = \"own\"`. To publish this one, unset {} and do not ask to encrypt.",
                 self.root.display(),
                 crate::ENCRYPTION_KEY
             );
@@ -207,6 +218,6 @@ impl Output {
             profile.as_ref().map_or(target.clone(), |profile| format!("{target}-{profile}"))
         });
         let sample = self.paths(index).into_iter().take(SAMPLED).collect();
-        Game { name: None, edition, sample }
+        Game { name: None, edition, is_split: self.built.is_some(), sample }
     }
 }

@@ -6,6 +6,7 @@ use lissom_format::manifest;
 use rayon::prelude::*;
 
 use super::destination::Destination;
+use super::provenance::Provenance;
 use super::record::Entry;
 use crate::error::Result;
 use crate::media::CODINGS;
@@ -18,6 +19,10 @@ pub(super) struct Plan {
     pub displaced: BTreeSet<String>,
     /// Those of either kind that Lissom did not write, or that were edited since.
     pub foreign: BTreeSet<String>,
+    /// The foreign ones, and those that others wrote with the bytes of some release.
+    pub set_aside: BTreeSet<String>,
+    /// Files of this release that someone else has put there already.
+    pub found: BTreeSet<String>,
 }
 
 /// The stages in which files go into place. What names other files follows them.
@@ -41,11 +46,24 @@ impl Plan {
         let named = files.par_iter().filter(|file| file.hash.is_some());
         let found = named.map(|file| Ok((file, destination.hash_at(&file.path)?)));
 
-        let mut plan = Self::default();
+        let (mut plan, mut provenance) = (Self::default(), Provenance::new(destination));
+        for file in
+            files.iter().filter(|it| it.hash.is_none() && destination.has(&it.path, it.bytes))
+        {
+            if !provenance.wrote(&file.path, None)? {
+                plan.found.insert(file.path.clone());
+            }
+        }
         let wanted: HashSet<_> = files.iter().map(|file| file.path.as_str()).collect();
         let is_ours =
             |hash: &Option<String>| hash.as_ref().is_some_and(|it| destination.has_copy(it));
         for (file, hash) in found.collect::<Result<Vec<_>>>()? {
+            if is_ours(&hash) || hash == file.hash {
+                let theirs = if hash == file.hash { &mut plan.found } else { &mut plan.set_aside };
+                if !provenance.wrote(&file.path, hash.as_deref())? {
+                    theirs.insert(file.path.clone());
+                }
+            }
             // The right bytes may still have another's headers.
             if hash == file.hash && live.get(&file.path) == Some(&file) {
                 continue;
@@ -70,6 +88,12 @@ impl Plan {
                 plan.foreign.insert(path.clone());
             }
         }
+        for path in plan.displaced.difference(&plan.foreign) {
+            if !provenance.wrote(path, destination.hash_at(path)?.as_deref())? {
+                plan.set_aside.insert(path.clone());
+            }
+        }
+        plan.set_aside.extend(plan.foreign.iter().cloned());
         Ok(plan)
     }
 }

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::destination::Destination;
 use super::history::{History, State};
-use super::record::Record;
+use super::provenance::Provenance;
+use super::record::{COPIES, Record};
 use crate::error::{Result, refuse};
 
 /// Which releases stay, besides the live one. Either reason is enough.
@@ -44,7 +45,7 @@ pub(super) fn run(all: &[Destination], retention: Retention, preview: bool) -> R
         // Copies show that a file is ours, and records name both, so each outlasts what it vouches
         // for, and a prune that is killed can be run again.
         let (copies, files): (Vec<_>, Vec<_>) =
-            plan.files.keys().partition(|path| path.starts_with(super::record::COPIES));
+            plan.files.keys().partition(|path| path.starts_with(COPIES));
         for paths in [files, copies] {
             paths.into_par_iter().try_for_each(|path| at.writable()?.delete(path))?;
         }
@@ -92,7 +93,12 @@ fn plan(at: &Destination, retention: Retention) -> Result<Pruned> {
             && !live_paths.contains(&path.to_lowercase())
             && !needed.stored.contains(*path)
     };
-    let mut doomed: Vec<_> = spent.stored.iter().filter(is_spare).collect();
+    let (mut doomed, mut provenance) = (Vec::new(), Provenance::new(at));
+    for path in spent.stored.iter().filter(is_spare) {
+        if path.starts_with(COPIES) || provenance.wrote(path, None)? {
+            doomed.push(path);
+        }
+    }
     let placed: Vec<_> = spent.placed.keys().filter(is_spare).collect();
     let hashes: Vec<_> = placed.par_iter().map(|path| at.hash_at(path)).collect::<Result<_>>()?;
     let mut edited = Vec::new();
@@ -101,8 +107,8 @@ fn plan(at: &Destination, retention: Retention) -> Result<Pruned> {
             names.placed.get(path).zip(hash.as_ref()).is_some_and(|(all, hash)| all.contains(hash))
         };
         match (names(&needed), names(&spent)) {
-            (true, _) => {}
-            (false, true) => doomed.push(path),
+            (false, true) if provenance.wrote(path, hash.as_deref())? => doomed.push(path),
+            (true, _) | (false, true) => {}
             (false, false) => edited.push(path.clone()),
         }
     }

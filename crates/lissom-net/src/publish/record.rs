@@ -2,6 +2,7 @@
 //!
 //! Every record is read at every change, and only the lists that are needed.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -58,6 +59,9 @@ pub(super) struct Game {
     pub name: Option<String>,
     /// The manifest's target and profile.
     pub edition: Option<String>,
+    /// Whether its build made the release.
+    #[serde(default)]
+    pub is_split: bool,
     /// The lowest hashes of its logical paths, in order: a fair sample that gives no name away.
     pub sample: Vec<u32>,
 }
@@ -80,6 +84,17 @@ pub(super) struct List {
     pub files: Vec<Entry>,
     /// These depend on what came before, so a rollback makes its own.
     pub patches: Vec<Entry>,
+    /// The paths at which someone else had put the same bytes in this destination.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub found: BTreeSet<String>,
+}
+
+impl Game {
+    /// What its players count on, in words. Plain files have nothing of the kind.
+    pub fn kind(&self) -> Option<String> {
+        let edition = self.edition.as_ref().map(|edition| format!("the {edition} build"));
+        edition.or_else(|| self.is_split.then(|| "a split with no manifest".into()))
+    }
 }
 
 impl Entry {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::destination::Destination;
 use super::plan::{Plan, STAGES, stage};
-use super::record::{Entry, Record};
+use super::record::{Entry, List, Record};
 use super::release::Release;
 use super::scan::within_memory;
 use super::{Event, Publisher, patches};
@@ -99,12 +99,12 @@ impl Publisher {
                 uploaded: uploads.len(),
                 uploaded_bytes: uploads.values().map(|entry| entry.bytes).sum(),
                 switched: plan.switches.len(),
-                set_aside: plan.foreign.iter().map(|path| aside(head.sequence, path)).collect(),
+                set_aside: plan.set_aside.iter().map(|path| aside(head.sequence, path)).collect(),
             }
         };
         let changes: Vec<_> = all.iter().zip(&plans).map(change).collect();
         if !self.preview {
-            write_records(&record, &release, all)?;
+            write_records(&record, &release, &plans, all)?;
             let bytes = changes.iter().map(|change| change.uploaded_bytes).sum();
             (self.observer)(Event::Started("Uploading", bytes));
             all.par_iter().try_for_each(|destination| self.upload(&release, destination, all))?;
@@ -173,7 +173,7 @@ impl Publisher {
         each().try_for_each(|(to, plan)| {
             let set_aside =
                 |path: &String| to.writable()?.copy(path, &aside(record.sequence, path));
-            plan.foreign.par_iter().try_for_each(set_aside)?;
+            plan.set_aside.par_iter().try_for_each(set_aside)?;
             plan.displaced.par_iter().try_for_each(|path| to.writable()?.delete(path))
         })?;
         for now in 0..STAGES {
@@ -201,12 +201,18 @@ fn aside(sequence: u64, path: &str) -> String {
     format!("{HISTORY}/replaced/{sequence}/{path}")
 }
 
-fn write_records(record: &Record, release: &Release, all: &[Destination]) -> Result<()> {
-    let ([path, list_path], list) = (record.paths(), release.list.to_bytes());
-    all.par_iter().try_for_each(|to| {
+fn write_records(
+    record: &Record,
+    release: &Release,
+    plans: &[Plan],
+    all: &[Destination],
+) -> Result<()> {
+    let [path, list_path] = record.paths();
+    all.par_iter().zip(plans).try_for_each(|(to, plan)| {
+        let list = List { found: plan.found.clone(), ..release.list.clone() };
         let mut record = record.clone();
         record.replaces = to.history.live().map(|live| live.sequence);
-        to.writable()?.put(&list_path, list.clone(), &Headers::binary(false))?;
+        to.writable()?.put(&list_path, list.to_bytes(), &Headers::binary(false))?;
         to.writable()?.put(&path, record.to_bytes(), &Headers::binary(false))
     })
 }

@@ -76,8 +76,8 @@ pub(super) fn scan(
             None => within_memory(len, || {
                 let bytes = std::fs::read(&real).at("read", &file)?;
                 let reason = screen(&bytes);
-                if let (None, Some(name)) = (reason, environment.secret_in(&bytes)) {
-                    refuse!("{} holds the value of {name}. Build it without.", file.display());
+                if reason.is_none() {
+                    check_bytes(&file, &bytes, environment)?;
                 }
                 let (hash, is_immutable) = (Hash::of(&bytes), selection.is_immutable(&path));
                 Ok(reason
@@ -97,8 +97,24 @@ pub(super) fn scan(
     Ok((files, left_out))
 }
 
+fn check_bytes(file: &Path, bytes: &[u8], environment: &Environment) -> Result<()> {
+    if let Some(name) = environment.secret_in(bytes) {
+        refuse!("{} holds the value of {name}. Build it without.", file.display());
+    }
+    Ok(())
+}
+
+/// Refuses a secret in files that Lissom does not publish, but that something else may upload.
+pub(super) fn check_files(files: Vec<PathBuf>, environment: &Environment) -> Result<()> {
+    files.into_par_iter().filter(|file| file.is_file()).try_for_each(|file| {
+        within_memory(file.metadata().at("read", &file)?.len(), || {
+            check_bytes(&file, &std::fs::read(&file).at("read", &file)?, environment)
+        })
+    })
+}
+
 /// Everything but the folders, following links that stay inside.
-fn walk(root: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     let mut walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let mut found = Vec::new();
     while let Some(entry) = walk.next() {

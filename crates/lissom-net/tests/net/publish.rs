@@ -136,3 +136,22 @@ fn a_history_of_the_first_version_opens_and_no_cut_of_it_deletes_anything() {
     publisher.roll_back(None).unwrap();
     desk.assert_live("cdn", &[("a.txt", "one")]);
 }
+
+#[test]
+fn a_file_that_was_there_first_outlasts_the_releases_that_had_its_bytes() {
+    let desk = Desk::new();
+    for (path, content) in [("a/old.js", "old"), ("index.html", "one"), (&hashed("1"), "1")] {
+        desk.write(&format!("cdn/{path}"), content);
+    }
+    let both = desk.publisher(&["cdn", "mirror"]);
+    // The second release learns whose files they are from the first, which is then forgotten.
+    for files in [ONE, &[ONE, &[("more", "")]].concat(), TWO] {
+        both.publish(&desk.output("out", files)).unwrap();
+        both.prune(ONLY_LIVE).unwrap();
+    }
+    let mut extra = desk.visible("cdn");
+    extra.retain(|path| !desk.visible("mirror").contains(path));
+    assert_eq!(extra, ["a/old.js", &hashed("1")]);
+    assert_eq!(desk.read("cdn/lissom-history/replaced/3/index.html"), "one");
+    assert!(!desk.path("mirror/lissom-history/replaced").exists());
+}

@@ -126,7 +126,24 @@ pub(super) fn make(
         items.push(item);
     }
     deliver(&mut edition, page, items, &[], materials)?;
+    if materials.settings.loader.is_none() {
+        edition.report.warnings.extend(target.and_then(|target| no_package(page, target)));
+    }
     Ok(edition)
+}
+
+/// The warning for a target that otherwise has a package. A game that knows nothing of Lissom would
+/// not find its files in one.
+fn no_package(page: &Asset, target: Target) -> Option<String> {
+    let result = match target {
+        Target::Web => return None,
+        Target::Mobile => "This output is a website",
+        Target::Minigame => "This output is a website, which no mini-game host can run",
+    };
+    Some(format!(
+        "{result}. It has no package/ or cdn/, as the game has {} and no script that calls Lissom's loader. For those, have the game call the loader, and set `loader = \"own\"` in lissom.toml. If a website is what you want, set `loader = \"inject\"`.",
+        page.path
+    ))
 }
 
 /// Packs the items, and adds the page's script and the worker. `asks_with_cors` are scripts.
