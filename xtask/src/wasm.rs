@@ -22,19 +22,20 @@ const MODULES: &[&str] = &[
     "stream",
     "tier",
 ];
-/// The first Binaryen that has all of [`LOWERING`].
+/// The oldest Binaryen that is used as it is found.
 const OLDEST_BINARYEN: u32 = 121;
-/// Rust's standard library comes compiled with later instructions, which these passes replace.
-const LOWERING: &str = "--enable-bulk-memory-opt --enable-sign-ext \
-    --llvm-memory-copy-fill-lowering --signext-lowering";
+/// Rust's standard library comes compiled with later instructions, which this and `lissom-bindgen` replace.
+const LOWERING: &str = "--enable-sign-ext --signext-lowering";
 
 const SHRINKING: &str =
     "-Oz --converge --zero-filled-memory --low-memory-unused --strip-debug --strip-producers";
 /// What every browser that has SIMD has.
 const WITH_SIMD: &str =
     "--enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int";
-/// The mixer's loops are much slower when they are compiled for size.
+/// The mixer's loops and the 3D path's are much slower when they are compiled for size.
 const FOR_SPEED: &str = "--config profile.wasm.package.lissom.opt-level=3";
+/// Working out the control flow anew saves another hundredth.
+const RESTRUCTURING: &str = "-Oz --gufa -Oz --flatten --rereloop -Oz";
 
 /// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
 pub fn build(out: &Path, only: &[String]) -> Result<()> {
@@ -44,7 +45,7 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
             continue;
         }
-        let speed = if module.starts_with("audio") { FOR_SPEED } else { "" };
+        let speed = if module.starts_with("audio") || *module == "core3d" { FOR_SPEED } else { "" };
         let selection =
             format!("--package lissom-web --no-default-features --features {module} {speed}");
         bind(&selection, "lissom_web", out, module)?;
@@ -60,7 +61,8 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         }
         rewrite(&format!("{LOWERING} --strip-target-features"))?;
         // Reading it again with no feature enabled proves that it is 1.0.
-        rewrite(SHRINKING)?;
+        let restructuring = if speed.is_empty() { RESTRUCTURING } else { "" };
+        rewrite(&format!("{restructuring} {SHRINKING}"))?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 //! `imports` go to the host's own loader, and the exports come back through `connect`. `standIn`
 //! has it pass on the glue of a larger module with the same exports, and bundlers drop it if unused.
 
+mod memory;
 mod panics;
 mod saturate;
 
@@ -43,7 +44,11 @@ fn main() -> Result<()> {
     drop_exported_globals(module);
     panics::drop_messages(module);
     panics::drop_locations(module);
-    saturate::lower_casts(module);
+    // A module with SIMD is for browsers, which have these instructions too.
+    if !name.ends_with("simd") {
+        saturate::lower_casts(module);
+        memory::lower_copies(module);
+    }
     let glue = number_exports(module, &glue);
     let glue = link_by_hand(module, glue);
 
