@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use lissom::world::{
-    Detail, Geometry, Glow, Halo, Link, Material, MaterialId, MeshId, Object, Quat, Surface, Vec3,
-    Viewer, shapes,
+    Detail, Eye, Geometry, Glow, Halo, Link, Mat4, Material, MaterialId, MeshId, Object, Quat,
+    Surface, Vec3, Viewer, shapes,
 };
 use lissom::{Backdrop, Blur, Device, ImageOptions, LayerOptions, Pixels, Rgba, Scene, Vec2};
 use lissom_host::headless::Headless;
@@ -74,6 +74,20 @@ fn each_eye_shows_what_its_rays_meet_whatever_the_meshes_and_scales() {
             ..Viewer::default()
         };
         world.set_viewer(viewer.looking_at([rng.f32(), 0.3, -1.0])).unwrap();
+        if seed == 2 {
+            // A headset whose lenses are turned outwards, with an endless, lopsided projection.
+            let eye = |side: f32| {
+                let pose = Mat4::from_rotation_translation(
+                    Quat::from_rotation_y(-0.2 * side),
+                    Vec3::X * side,
+                );
+                let depth = [0.2 * side, 0.1, -1.0, -1.0];
+                let columns =
+                    [[1.6, 0.0, 0.0, 0.0], [0.0, 1.3, 0.0, 0.0], depth, [0.0, 0.0, -0.02, 0.0]];
+                Eye { view: pose.inverse(), projection: Mat4::from_cols_array_2d(&columns) }
+            };
+            world.set_eyes(&[eye(-1.0), eye(1.0)]).unwrap();
+        }
 
         let (picture, world) = (gpu.draw(&mut scene).unwrap(), scene.world().unwrap());
         assert_eq!(world.cost().draw_calls_per_eye, 1);

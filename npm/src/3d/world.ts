@@ -142,7 +142,7 @@ export class World {
     return new Mesh3d(this.scene, this.stage.add_sphere(meridians, bands));
   }
 
-  /** Adds a sphere of 64 triangles, to stand in for a Goldberg polyhedron. */
+  /** Adds a sphere of 48 triangles, to stand in for a Goldberg polyhedron. */
   addHexagonSphere(): Mesh3d {
     return new Mesh3d(this.scene, this.stage.add_hexagon_sphere());
   }

@@ -1,6 +1,6 @@
 //! Where the world is seen from.
 
-use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use super::World;
 use crate::Error;
@@ -80,6 +80,12 @@ impl Eye {
     pub(super) fn position(&self) -> Vec3 {
         self.view.inverse().w_axis.truncate()
     }
+
+    /// The way that it looks through a point of its picture, which runs from −1 to 1, upwards.
+    pub(super) fn direction(&self, point: Vec2) -> Vec3 {
+        let within = self.projection.inverse().project_point3(point.extend(0.0));
+        self.view.inverse().transform_vector3(within)
+    }
 }
 
 impl World {
@@ -125,27 +131,47 @@ impl World {
     }
 }
 
-/// The planes around what one eye sees, after Gribb and Hartmann.
-#[derive(Clone, Copy)]
+/// Planes around all that both eyes see.
 pub(super) struct Frustum {
     /// The x, y, z and constant terms of the four sides.
     sides: [Vec4; 4],
-    far: Vec4,
+    /// Each eye's own.
+    far: [Vec4; 2],
 }
 
 impl Frustum {
-    pub fn of(eye: &Eye) -> Self {
-        let to_clip = eye.projection * eye.view;
-        let plane = |row: usize, sign: f32| {
-            let plane = to_clip.row(3) + to_clip.row(row) * sign;
-            // An endless projection has no far plane.
+    /// Each side is one eye's (after Gribb and Hartmann), swung out and moved back to hold the other's.
+    pub fn around(eyes: &[Eye; 2]) -> Self {
+        let plane = |eye: &Eye, row: usize, sign: f32| {
+            let to_clip = eye.projection * eye.view;
+            to_clip.row(3) + to_clip.row(row) * sign
+        };
+        // A plane with no direction, such as an endless projection's far one, keeps everything.
+        let unit = |plane: Vec4| {
             Some(plane / plane.truncate().length()).filter(|it| it.is_finite()).unwrap_or(Vec4::W)
         };
-        let terms = Mat4::from_cols(plane(0, 1.0), plane(0, -1.0), plane(1, 1.0), plane(1, -1.0))
-            .transpose();
+        let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
+        let edges = eyes.map(|eye| corners.map(|corner| eye.direction(corner.into())));
+        let (ahead, apexes) =
+            (edges.as_flattened().iter().sum::<Vec3>(), eyes.map(|eye| eye.position()));
+        let side = |row: usize, sign: f32| {
+            let [left, right] = eyes.each_ref().map(|eye| {
+                let normal = plane(eye, row, sign).truncate().normalize();
+                let needed = |edge: &Vec3| match edge.dot(ahead) {
+                    along if along > 0.0 => -normal.dot(*edge) / along,
+                    _ => f32::INFINITY,
+                };
+                (edges.as_flattened().iter().map(needed).fold(0.0, f32::max), normal)
+            });
+            let (swing, normal) = if left.0 <= right.0 { left } else { right };
+            let normal = normal + ahead * swing;
+            unit(normal.extend(-normal.dot(apexes[0]).min(normal.dot(apexes[1]))))
+        };
+        let terms =
+            Mat4::from_cols(side(0, 1.0), side(0, -1.0), side(1, 1.0), side(1, -1.0)).transpose();
         Self {
             sides: [terms.x_axis, terms.y_axis, terms.z_axis, terms.w_axis],
-            far: plane(2, -1.0),
+            far: eyes.each_ref().map(|eye| unit(plane(eye, 2, -1.0))),
         }
     }
 
@@ -157,7 +183,7 @@ impl Frustum {
     }
 
     #[inline(always)]
-    pub fn inside_far(&self, point: Vec3) -> f32 {
-        self.far.dot(point.extend(1.0))
+    pub fn is_beyond(&self, point: Vec3, radius: f32) -> bool {
+        self.far.iter().all(|far| far.dot(point.extend(1.0)) < -radius)
     }
 }

@@ -7,9 +7,9 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::eyes::Frustum;
 use super::list::{Record, Sight, word};
-use super::{Glow, Halo, LinkId, Material, Surface, World, slot};
+use super::{Glow, Halo, Link, LinkId, Material, Surface, World, put, slot};
 use crate::art::{Showing, TextureId};
-use crate::sort::{DepthOrder, Rank};
+use crate::sort::{DepthOrder, Entry, Rank};
 use crate::{Art, Rgba};
 
 /// What is drawn for an image that has been removed, or has failed to load.
@@ -59,17 +59,31 @@ impl Paint {
     }
 }
 
+/// What culling needs of a link, kept small. It stays when the link goes, with a stale handle.
+#[derive(Clone, Copy)]
+pub(super) struct Tether {
+    ends: [u32; 2],
+    pub id: LinkId,
+}
+
 #[derive(Default)]
 pub(super) struct Gathered {
     pub has_loose_links: bool,
     /// By slot.
     pub paints: Vec<Paint>,
-    pub link_ids: Vec<LinkId>,
+    pub tethers: Vec<Tether>,
+    /// No link has ever strayed further than this from the line between its ends.
+    link_reach: f32,
     pub order: DepthOrder,
     /// The point between the eyes.
     pub head: Vec3,
-    /// How far each object is inside each side of the view, by whichever eye it is further inside.
-    insides: Vec<Vec4>,
+    /// Links whose queue needs no sorting. They go by rank, and within that as they lie in memory.
+    pub unsorted: Vec<Entry>,
+    /// For each object, a bit for each side of the view that it is beyond; and below those, for
+    /// each that it is beyond by more than any link strays.
+    outsides: Vec<u8>,
+    /// What a first, rough pass has kept. That has no branches, which it would often mispredict.
+    likely: Vec<u32>,
     /// The ranks of the items in view, until the order takes them.
     ranks: Vec<Option<Rank>>,
     textures: Vec<TextureId>,
@@ -77,9 +91,15 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
+    pub fn note_link(&mut self, id: LinkId, link: &Link) {
+        let tether = Tether { ends: link.ends.map(|end| slot(end) as u32), id };
+        put(&mut self.tethers, slot(id), tether);
+        self.link_reach = self.link_reach.max(link.bend.length() + link.width);
+    }
+
     #[inline(always)]
-    fn paint(&self, material: super::MaterialId) -> Option<Paint> {
-        self.paints.get(slot(material)).filter(|paint| paint.id == material).copied()
+    fn paint(&self, material: super::MaterialId) -> Option<&Paint> {
+        self.paints.get(slot(material)).filter(|paint| paint.id == material)
     }
 
     #[inline(always)]
@@ -106,12 +126,12 @@ impl World {
         self.list.records.forget_changes();
         self.mix_paints(art);
 
-        let Gathered { ranks, order, link_ids, .. } = &mut self.gathered;
-        link_ids.resize(self.links.capacity(), LinkId::default());
-        ranks.resize(link_ids.len().max(self.objects.looks.len()) * Item::KINDS, None);
+        let Gathered { ranks, order, tethers, .. } = &mut self.gathered;
+        ranks.resize(tethers.len().max(self.objects.looks.len()) * Item::KINDS, None);
         order.reserve(ranks.len());
-        self.cull_objects(eyes.each_ref().map(Frustum::of));
-        self.cull_links();
+        let frustum = Frustum::around(&eyes);
+        self.cull_objects(&frustum);
+        self.cull_links(&frustum);
         let Gathered { ranks, order, .. } = &mut self.gathered;
         order.update(|item| ranks[item as usize].take());
         self.write(art.device().texture_units as usize);
@@ -153,63 +173,105 @@ impl World {
         }
     }
 
-    fn cull_objects(&mut self, [left, right]: [Frustum; 2]) {
-        let (objects, gathered) = (&self.objects, &mut self.gathered);
-        gathered.insides.resize(objects.looks.len(), Vec4::ZERO);
-        for (index, (look, &position)) in objects.looks.iter().zip(&objects.positions).enumerate() {
-            let inside = greater(left.inside_sides(position), right.inside_sides(position));
-            gathered.insides[index] = inside;
-            let (true, Some(mesh), Some(paint)) =
-                (look.visible, self.meshes.all.get(look.mesh), gathered.paint(look.material))
-            else {
-                continue;
-            };
-            let scale = objects.scales[index];
-            let radius = mesh.radius * scale.abs().max_element();
-            let reach = radius * paint.halo.map_or(1.0, |halo| 1.0 + halo.width);
-            if !inside.cmpge(Vec4::splat(-reach)).all()
-                || left.inside_far(position).max(right.inside_far(position)) < -reach
-            {
-                continue;
-            }
-            let distance_squared = position.distance_squared(gathered.head);
-            let turn = objects.rotations[index].length_squared();
-            if (distance_squared + scale.element_sum()).is_finite() && turn.is_normal() {
-                let is_solid = paint.hides(objects.colours[index]);
-                gathered.keep(index, Item::BODY, paint.rank(is_solid, distance_squared));
-                if paint.halo.is_some() {
-                    // A hair nearer, so that it covers a body that is blended.
-                    let rank = paint.rank(false, distance_squared.next_down().max(0.0));
-                    gathered.keep(index, Item::HALO, rank);
-                }
-            }
+    #[inline(never)]
+    fn cull_objects(&mut self, frustum: &Frustum) {
+        let halos = self.gathered.paints.iter().filter_map(|paint| paint.halo);
+        let widest = halos.fold(1f32, |widest, halo| widest.max(1.0 + halo.width));
+        // Most objects are dropped by this alone, before their mesh and material are looked up.
+        let most_reach =
+            self.meshes.all.values().fold(0f32, |most, it| most.max(it.radius)) * widest;
+        let link_reach = self.gathered.link_reach;
+        let Gathered { outsides, likely, .. } = &mut self.gathered;
+        outsides.resize(self.objects.looks.len(), 0);
+        likely.resize(likely.len().max(outsides.len()), 0);
+        let (placed, mut kept) = (self.objects.positions.iter().zip(&self.objects.scales), 0);
+        for ((index, (&position, scale)), outside) in (0..).zip(placed).zip(outsides) {
+            let inside = frustum.inside_sides(position);
+            *outside = (signs(inside) << 4 | signs(inside + link_reach)) as u8;
+            let reach = most_reach * scale.abs().element_sum();
+            likely[kept] = index;
+            kept += usize::from(signs(inside + reach) == 0);
+        }
+        for at in 0..kept {
+            self.consider(self.gathered.likely[at] as usize, frustum);
         }
     }
 
-    fn cull_links(&mut self) {
+    #[inline(always)]
+    fn consider(&mut self, index: usize, frustum: &Frustum) {
+        let (objects, gathered, look) =
+            (&self.objects, &mut self.gathered, self.objects.looks[index]);
+        let (true, Some(mesh), Some(paint)) =
+            (look.visible, self.meshes.all.get(look.mesh), gathered.paint(look.material))
+        else {
+            return;
+        };
+        let (position, scale) = (objects.positions[index], objects.scales[index]);
+        let radius = mesh.radius * scale.abs().max_element();
+        let reach = radius * paint.halo.map_or(1.0, |halo| 1.0 + halo.width);
+        let distance_squared = position.distance_squared(gathered.head);
+        let is_sound = (distance_squared + scale.element_sum()).is_finite()
+            && objects.rotations[index].length_squared().is_normal();
+        if !is_sound
+            || signs(frustum.inside_sides(position) + reach) != 0
+            || frustum.is_beyond(position, reach)
+        {
+            return;
+        }
+        // A halo is a hair nearer, so that it covers a body that is blended.
+        let halo = paint.halo.map(|_| paint.rank(false, distance_squared * (1.0 - f32::EPSILON)));
+        let body = paint.rank(paint.hides(objects.colours[index]), distance_squared);
+        gathered.keep(index, Item::BODY, body);
+        halo.into_iter().for_each(|rank| gathered.keep(index, Item::HALO, rank));
+    }
+
+    #[inline(never)]
+    fn cull_links(&mut self, frustum: &Frustum) {
         let (positions, gathered) = (&self.objects.positions, &mut self.gathered);
-        for (id, link) in &self.links {
-            let [from, to] = link.ends.map(slot);
-            let outside = -greater(gathered.insides[from], gathered.insides[to]).min_element();
-            let beyond = outside - link.width;
-            if beyond > 0.0 && beyond * beyond > link.bend.length_squared() {
-                continue;
+        let Gathered { tethers, outsides, likely, .. } = gathered;
+        likely.resize(likely.len().max(tethers.len()), 0);
+        let mut kept = 0;
+        for (index, &Tether { ends: [from, to], .. }) in (0..).zip(&*tethers) {
+            likely[kept] = index;
+            kept += usize::from(outsides[from as usize] & outsides[to as usize] & 15 == 0);
+        }
+        gathered.unsorted.clear();
+        for at in 0..kept {
+            let index = gathered.likely[at] as usize;
+            let Tether { ends, id } = gathered.tethers[index];
+            let Some(link) = self.links.get(id) else { continue };
+            let [from, to] = [ends[0] as usize, ends[1] as usize];
+            if gathered.outsides[from] & gathered.outsides[to] != 0 {
+                let inside =
+                    frustum.inside_sides(positions[from]).max(frustum.inside_sides(positions[to]));
+                if -inside.min_element() > link.width + link.bend.length() {
+                    continue;
+                }
             }
             let middle = positions[from].midpoint(positions[to]) + link.bend;
             let distance_squared = middle.distance_squared(gathered.head);
-            if let Some(paint) =
+            let Some(paint) =
                 gathered.paint(link.material).filter(|_| distance_squared.is_finite())
-            {
-                gathered.link_ids[slot(id)] = id;
-                gathered.keep(slot(id), Item::LINK, paint.rank(false, distance_squared));
+            else {
+                continue;
+            };
+            let rank = paint.rank(false, distance_squared);
+            if paint.commutes {
+                gathered.unsorted.push(Entry { rank, item: index as u32 });
+            } else {
+                gathered.keep(index, Item::LINK, rank);
             }
+        }
+        if !gathered.unsorted.is_sorted_by_key(|entry| entry.rank) {
+            gathered.unsorted.sort_unstable_by_key(|entry| entry.rank);
         }
     }
 }
 
+/// A bit for each side that a point is beyond.
 #[inline(always)]
-fn greater(one: Vec4, other: Vec4) -> Vec4 {
-    Vec4::select(one.cmpgt(other), one, other)
+fn signs(inside: Vec4) -> u32 {
+    inside.is_negative_bitmask()
 }
 
 /// A material's record, texture and bits, unless its image is still loading.

@@ -36,7 +36,9 @@ impl World {
             self.drop_loose_links();
         }
         require(self.links.len() < MAX_OBJECTS, "A world holds 150,000 links at most.")?;
-        Ok(self.links.insert(link))
+        let id = self.links.insert(link);
+        self.gathered.note_link(id, &link);
+        Ok(id)
     }
 
     /// Removes a link.
@@ -58,6 +60,7 @@ impl World {
         change(&mut link);
         self.check_link(&link)?;
         self.links[id] = link;
+        self.gathered.note_link(id, &link);
         Ok(())
     }
 

@@ -16,8 +16,6 @@ use crate::draw::Mirror;
 pub const VERTICES_IN_A_ROW: usize = 1024;
 /// And that of records, of this.
 pub const RECORDS_IN_A_ROW: usize = 256;
-/// The sides of the ring that a halo is drawn on.
-pub const HALO_SIDES: u32 = 8;
 /// The most vertices that an instance takes from a mesh. Each starts two before the last one's end.
 pub const STRIP_VERTICES: u32 = 30;
 /// The most segments that an instance takes from a link.
@@ -95,7 +93,7 @@ pub struct Instance {
     /// Its record, and see [`word`].
     pub word: u32,
     /// For a mesh, 256 × its first vertex + its number of vertices. For a link, 256 × its first
-    /// segment + the whole link's number of segments.
+    /// segment + the whole link's number of segments. For a halo, its polygon's sides.
     pub run: u32,
 }
 

@@ -184,3 +184,8 @@ impl World {
 fn slot(handle: impl Key) -> usize {
     (handle.data().as_ffi() as u32).wrapping_sub(1) as usize
 }
+
+/// Sets an item, which may be the one after the last.
+fn put<T>(items: &mut Vec<T>, index: usize, item: T) {
+    if index < items.len() { items[index] = item } else { items.push(item) }
+}

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use slotmap::SlotMap;
 
-use super::{MAX_OBJECTS, MaterialId, MeshId, ObjectId, World, slot};
+use super::{MAX_OBJECTS, MaterialId, MeshId, ObjectId, World, put, slot};
 use crate::error::{finite, require};
 use crate::{Error, Rgba, WHITE};
 
@@ -68,9 +68,6 @@ pub(super) struct Objects {
 
 impl Objects {
     fn set(&mut self, index: usize, object: Object) {
-        fn put<T>(items: &mut Vec<T>, index: usize, item: T) {
-            if index < items.len() { items[index] = item } else { items.push(item) }
-        }
         let Object { mesh, material, position, rotation, scale, colour, visible } = object;
         put(&mut self.looks, index, Look { mesh, material, visible });
         put(&mut self.positions, index, position);

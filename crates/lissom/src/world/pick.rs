@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Eye, ObjectId, World, slot};
+use super::{ObjectId, World, slot};
 
 /// A half-line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,10 +48,8 @@ impl World {
         let (eyes, count) = self.eyes();
         let across = point.into() / self.screen.screen_size() * Vec2::new(count as f32, 1.0);
         let half = (across.x as usize).min(count - 1);
-        let Eye { view, projection } = eyes[half];
-        let clip = Vec3::new((across.x - half as f32) * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0);
-        let direction = view.inverse().transform_vector3(projection.inverse().project_point3(clip));
-        Ray { origin: eyes[half].position(), direction }
+        let within = Vec2::new((across.x - half as f32) * 2.0 - 1.0, 1.0 - across.y * 2.0);
+        Ray { origin: eyes[half].position(), direction: eyes[half].direction(within) }
     }
 
     /// The ray straight ahead, from between the eyes.

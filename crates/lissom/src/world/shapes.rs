@@ -106,12 +106,12 @@ pub fn sphere(meridians: u32, bands: u32) -> Result<Geometry, Error> {
     Ok(geometry)
 }
 
-/// A [`sphere`] of 64 triangles that is mapped onto [`hexagons`], to stand in for a [`goldberg`].
+/// A [`sphere`] of 48 triangles that is mapped onto [`hexagons`], to stand in for a [`goldberg`].
 ///
 /// Hexagons cannot tile a sphere, and are pinched at the poles. Have it
 /// [face the viewer](super::StandIn::faces_viewer), and a halo's rim covers those.
 pub fn hexagon_sphere() -> Geometry {
-    let mut geometry = sphere(8, 5).expect("a sphere within the limits");
+    let mut geometry = sphere(8, 4).expect("a sphere within the limits");
     geometry.uvs.iter_mut().for_each(|uv| uv.y = 0.502 + uv.y * 0.496);
     geometry
 }

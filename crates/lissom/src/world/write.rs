@@ -3,14 +3,15 @@
 use glam::{Quat, Vec3};
 
 use super::gather::{Item, Paint};
-use super::list::{
-    Batch, Buffers, Cost, HALO_SIDES, Instance, Record, STRIP_SEGMENTS, STRIP_VERTICES, word,
-};
+use super::list::{Batch, Buffers, Cost, Instance, Record, STRIP_SEGMENTS, STRIP_VERTICES, word};
 use super::meshes::Mesh;
 use super::{Halo, World, slot};
 
 /// A link takes enough segments to stay this near its curve, if the detail allows.
 const SAG_PX: f32 = 0.25;
+
+/// From this radius, a halo is drawn on an octagon. Under it a square is cheaper, for its fewer edges.
+const ROUND_HALO_PX: f32 = 16.0;
 
 struct Writer<'a> {
     list: &'a mut Buffers,
@@ -45,13 +46,14 @@ impl Writer<'_> {
         self.open.textures.len() - 1
     }
 
+    /// Adds instances, none of which has more than `vertices`, for the caller to fill in.
     #[inline(always)]
-    fn instance(&mut self, word: u32, first: u32, count: u32, vertices: u32) {
-        let index = self.open.instances.end as usize;
-        self.list.instances.reserve(index + 1);
-        self.list.instances.items[index] = Instance { word, run: first << 8 | count };
-        self.open.instances.end += 1;
+    fn instances(&mut self, count: u32, vertices: u32) -> &mut [Instance] {
+        let start = self.open.instances.end as usize;
+        self.open.instances.end += count;
         self.open.vertices = self.open.vertices.max(vertices);
+        self.list.instances.reserve(start + count as usize);
+        &mut self.list.instances.items[start..start + count as usize]
     }
 
     fn end_batch(&mut self) {
@@ -64,23 +66,31 @@ impl Writer<'_> {
 }
 
 impl World {
+    #[inline(never)]
     pub(super) fn write(&mut self, units: usize) {
         let mut list = std::mem::take(&mut self.list);
         let (entries, materials) = (self.gathered.order.entries(), self.gathered.paints.len());
-        list.records.reserve(materials + entries.len());
+        list.records.reserve(materials + entries.len() + self.gathered.unsorted.len());
         list.instances.forget_changes();
         list.batches.clear();
         list.textures.clear();
         list.cost = Cost::default();
         let mut writer =
             Writer { list: &mut list, open: Batch::default(), records: materials, units };
+        let mut unsorted = self.gathered.unsorted.iter().peekable();
         for entry in entries {
+            while let Some(link) = unsorted.next_if(|link| link.rank < entry.rank) {
+                self.write_link(link.item as usize, &mut writer);
+            }
             let index = entry.item as usize / Item::KINDS;
             match entry.item as usize % Item::KINDS {
                 Item::BODY => self.write_body(index, &mut writer),
                 Item::HALO => self.write_halo(index, &mut writer),
                 _ => self.write_link(index, &mut writer),
             }
+        }
+        for link in unsorted {
+            self.write_link(link.item as usize, &mut writer);
         }
         writer.end_batch();
         let (records, instances) = (writer.records, writer.open.instances.end as usize);
@@ -130,11 +140,13 @@ impl World {
         let is_mirrored = scale.element_product() < 0.0;
         let word = writer.record(record, paint, paint.hides(colour))
             | if is_mirrored { word::MIRRORED } else { 0 };
+        let (length, stride) = (mesh.vertices.len() as u32, STRIP_VERTICES - 2);
+        let vertices = length.min(STRIP_VERTICES) + u32::from(is_mirrored);
         let mut first = mesh.vertices.start;
-        while first + 2 < mesh.vertices.end {
-            let count = STRIP_VERTICES.min(mesh.vertices.end - first);
-            writer.instance(word, first, count, count + u32::from(is_mirrored));
-            first += STRIP_VERTICES - 2;
+        for instance in writer.instances((length - 2).div_ceil(stride), vertices) {
+            *instance =
+                Instance { word, run: first << 8 | STRIP_VERTICES.min(mesh.vertices.end - first) };
+            first += stride;
         }
         writer.list.cost.objects += 1;
         writer.list.cost.triangles_per_eye += mesh.triangles as usize;
@@ -157,21 +169,28 @@ impl World {
         let mut bare = paint;
         (bare.texture, bare.word) = (None, word::HALO | paint.word & word::ADDITIVE);
         let word = writer.record(record, &bare, false);
-        writer.instance(word, 0, 0, 2 * HALO_SIDES + 2);
-        writer.list.cost.triangles_per_eye += 2 * HALO_SIDES as usize;
+        let least = ROUND_HALO_PX * writer.list.sights[0].pixel_size;
+        let distance_squared = record.point.distance_squared(self.gathered.head);
+        let sides = if radius * radius < least * least * distance_squared { 4 } else { 8 };
+        writer.instances(1, sides)[0] = Instance { word, run: sides };
+        writer.list.cost.triangles_per_eye += sides as usize - 2;
     }
 
     #[inline(always)]
     fn write_link(&self, index: usize, writer: &mut Writer) {
-        let link = &self.links[self.gathered.link_ids[index]];
-        let [from, to] = link.ends.map(|end| self.objects.positions[slot(end)]);
+        let (link, positions) =
+            (&self.links[self.gathered.tethers[index].id], &self.objects.positions);
+        let (from, to) = (positions[slot(link.ends[0])], positions[slot(link.ends[1])]);
         // Each segment of n strays from a parabola by its bend over n².
         let nearness = from.midpoint(to).distance_squared(self.gathered.head)
             - from.distance_squared(to) / 4.0;
         let sag = SAG_PX * writer.list.sights[0].pixel_size;
-        let fourth_power = link.bend.length_squared() / (sag * sag * nearness.max(1e-12));
-        let most = self.settings.detail.link_segments as f32;
-        let segments = (fourth_power.sqrt().sqrt() + 1.0).min(most) as u32;
+        let (bend, allowed) = (link.bend.length_squared(), sag * sag * nearness);
+        let most = self.settings.detail.link_segments;
+        // Nothing is allowed if the head is within the link's span.
+        let is_finest = allowed <= 0.0;
+        let segments =
+            if is_finest { most } else { most.min((bend / allowed).sqrt().sqrt() as u32 + 1) };
 
         let material = slot(link.material);
         let record = Record {
@@ -182,10 +201,11 @@ impl World {
             material: material as u32,
         };
         let word = writer.record(record, &self.gathered.paints[material], false) | word::LINK;
-        let mut first = 0;
-        while first < segments {
-            writer.instance(word, first, segments, 2 * STRIP_SEGMENTS.min(segments - first) + 2);
-            first += STRIP_SEGMENTS;
+        let vertices = 2 * segments.min(STRIP_SEGMENTS) + 2;
+        for (strip, instance) in
+            (0..).zip(writer.instances(segments.div_ceil(STRIP_SEGMENTS), vertices))
+        {
+            *instance = Instance { word, run: (strip * STRIP_SEGMENTS) << 8 | segments };
         }
         writer.list.cost.links += 1;
         writer.list.cost.triangles_per_eye += 2 * segments as usize;

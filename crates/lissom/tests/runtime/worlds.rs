@@ -82,9 +82,9 @@ fn detail_goes_by_size_on_screen_and_a_steady_frame_allocates_nothing() {
             .configure(|settings| settings.detail = Detail::for_effects(level))
             .unwrap();
         scene.draw();
-        scene.world().unwrap().cost().triangles_per_eye - 3 * 16
+        scene.world().unwrap().cost().triangles_per_eye - (6 + 2 + 2)
     });
-    assert_eq!(triangles, [3 * 64, 276 + 2 * 64, 2 * 276 + 64]);
+    assert_eq!(triangles, [3 * 48, 276 + 2 * 48, 2 * 276 + 48]);
 
     let [Ok(from), Ok(to), _] = ends else { unreachable!() };
     scene.world_mut().add_link(Link::new([from, to], object.material)).unwrap();

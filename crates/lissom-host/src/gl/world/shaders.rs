@@ -10,7 +10,7 @@
 //! | `edge` | 0 for a mesh, 1 for a link, 2 for a halo; then where its rim starts, its width and strength |
 //!
 //! A sphere's outline is a cone from the eye, whose slope is the radius over the length of the
-//! tangent. A halo is a ring that cuts this cone squarely where the sphere is nearest. Perspective
+//! tangent. A halo is a polygon that cuts this cone squarely where the sphere is nearest. Perspective
 //! then makes it the right ellipse anywhere on the screen, and its own sphere never hides it. Its
 //! rim is solid from the outline of the largest sphere within the mesh, so no corner of that shows.
 
@@ -22,10 +22,9 @@ use crate::Error;
 use crate::gl::glow::{Context, HasContext};
 use crate::gl::program::{Program, write_sample};
 
-const DEFINITIONS: [(&str, u32); 12] = [
+const DEFINITIONS: [(&str, u32); 11] = [
     ("RECORD_ROW", list::RECORDS_IN_A_ROW as u32),
     ("VERTEX_ROW", list::VERTICES_IN_A_ROW as u32),
-    ("HALO_SIDES", list::HALO_SIDES),
     ("STRIP_SEGMENTS", list::STRIP_SEGMENTS),
     ("UNIT_SHIFT", word::UNIT_SHIFT),
     ("LINK", word::LINK),
@@ -59,8 +58,7 @@ impl Variant {
         }
         let _ =
             writeln!(header, "#define SOLID {}\n#define TEXTURES {textures}", u8::from(is_solid));
-        header +=
-            "#define TURN (6.2831853 / float(HALO_SIDES))\n#define RIM_FADE 0.8\n#define SAMPLE ";
+        header += "#define RIM_FADE 0.8\n#define SAMPLE ";
         write_sample(&mut header, 0..textures.max(1));
         let sources = [include_str!("world.vert"), include_str!("world.frag")];
         let program = Program::new(gl, &(header + "\n"), sources, &UNIFORMS)?;

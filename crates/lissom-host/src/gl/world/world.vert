@@ -69,9 +69,10 @@ vec3 halo(vec3 centre, float radius, float inner, float width, float strength) {
     vec3 right = normalize(cross(ahead, abs(ahead.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     float slope = radius / tangent, pixel = eye.w * (1.0 + slope * slope) / slope;
     edge.y = max(min(inner / sqrt(far * far - inner * inner) / slope, 0.95) - pixel, 0.0);
-    float reach = (gl_VertexID & 1) == 0 ? edge.y * RIM_FADE : max(1.0 + width, 1.0 + 2.0 * pixel) / cos(TURN / 2.0);
-    float angle = TURN * float(min(gl_VertexID >> 1, int(HALO_SIDES)) % int(HALO_SIDES));
-    at = reach * vec2(cos(angle), sin(angle));
+    int sides = int(instance.y), corner = min(gl_VertexID, sides - 1);
+    float turn = 3.1415927 / float(sides), angle = turn * float((corner & 1) == 0 ? 1 - corner : corner + 2);
+    float seen = 1.0 - pow(0.002 / max(strength, 0.002), 1.0 / 3.0);
+    at = max(1.0 + width * seen, 1.0 + pixel) / cos(turn) * vec2(cos(angle), sin(angle));
     return eye.xyz + (far - radius) * (ahead + slope * (right * at.x + cross(right, ahead) * at.y));
 }
 #endif
