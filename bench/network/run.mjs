@@ -46,8 +46,8 @@ try {
   }
   figures.cpu_vs_three = Math.min(...ms.slice(1)) / ms[0];
   const exports = { createScene: "lissom", module3d: "lissom/3d", World: "lissom/3d" };
-  // Vite copies `core.wasm` too, but no page asks for it.
-  figures.with_3d_brotli_kb = await brotliKb(project, exports, /\/core-/);
+  // Vite copies the modules without SIMD too, but no such page asks for them.
+  figures.with_3d_brotli_kb = await brotliKb(project, exports, /\/core(3d)?-(?!simd)/);
   console.log(JSON.stringify(figures));
 } finally {
   await browser.close();

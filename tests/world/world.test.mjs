@@ -47,7 +47,9 @@ test("the manual's example runs as Vite builds it, and 2D games carry none of it
 test("objects change singly and in bulk, are picked, and lie beneath sprites in any framebuffer", async (t) => {
   const seen = await inPage(t, async ({ newScene, solid }) => {
     const { module3d, World } = await import("lissom/3d");
-    const scene = await newScene({ module: module3d() });
+    const scene = await newScene({
+      module: module3d("/node_modules/lissom/dist/wasm/core3d.wasm"),
+    });
     const [world, seen] = [new World(scene), {}];
     const gl = world.context;
     const pixel = (x, y) => {

@@ -14,7 +14,7 @@ pub fn play(options: &[String]) -> Result<()> {
     match options {
         [] => run(&mut cargo(RUN)),
         [web] if web == "--web" => {
-            npm::pack(&["core3d".into(), "tier".into()])?;
+            npm::pack(&["core3d".into(), "core3d-simd".into(), "tier".into()])?;
             let site = build_site(cargo(&format!("{RUN} --")))?;
             run(command("npx --no-install vite preview --outDir").arg(site))
         }

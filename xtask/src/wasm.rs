@@ -16,6 +16,7 @@ const MODULES: &[&str] = &[
     "audio-simd",
     "core",
     "core3d",
+    "core3d-simd",
     "path",
     "reddot",
     "skeleton",
@@ -45,7 +46,11 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
             continue;
         }
-        let speed = if module.starts_with("audio") || *module == "core3d" { FOR_SPEED } else { "" };
+        let speed = if module.starts_with("audio") || module.starts_with("core3d") {
+            FOR_SPEED
+        } else {
+            ""
+        };
         let selection =
             format!("--package lissom-web --no-default-features --features {module} {speed}");
         bind(&selection, "lissom_web", out, module)?;

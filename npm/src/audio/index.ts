@@ -1,6 +1,6 @@
 import { loadOnce } from "../host/host.js";
 import { type MinigameApi, readBytes } from "../host/minigame.js";
-import { download, instantiator, type WasmSource } from "../host/wasm.js";
+import { download, hasSimd, instantiator, type WasmSource } from "../host/wasm.js";
 import { connect, Desk, imports } from "../wasm/audio.js";
 import { LiveMixer, type Mixer, OfflineMixer } from "./mixer.js";
 import { type SoundContext, scriptOutput, workletOutput } from "./output.js";
@@ -40,12 +40,9 @@ const GESTURES = ["pointerdown", "pointerup", "touchend", "keydown"];
 const load = /* @__PURE__ */ loadOnce(imports, connect);
 const fetchBytes = async (url: string) => new Uint8Array(await (await download(url)).arrayBuffer());
 
-/** A module whose one function type returns a vector. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
-
 /** The two are one program, so one glue serves both. */
 function defaultWasm(): URL {
-  return WebAssembly.validate(Uint8Array.from(SIMD_PROBE))
+  return hasSimd()
     ? new URL("../wasm/audio-simd.wasm", import.meta.url)
     : new URL("../wasm/audio.wasm", import.meta.url);
 }

@@ -34,3 +34,8 @@ export function instantiator(url: WasmSource): Instantiate {
       return instance.exports;
     });
 }
+
+/** Whether the platform runs SIMD: it is asked of a module whose one function type returns a vector. */
+export function hasSimd(): boolean {
+  return WebAssembly.validate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123));
+}

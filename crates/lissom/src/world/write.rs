@@ -2,16 +2,17 @@
 
 use glam::{Quat, Vec3};
 
-use super::gather::{Item, Paint};
+use super::gather::Item;
 use super::list::{Batch, Buffers, Cost, Instance, Record, STRIP_SEGMENTS, STRIP_VERTICES, word};
 use super::meshes::Mesh;
 use super::{Halo, World, slot};
+use crate::art::TextureId;
 
 /// A link takes enough segments to stay this near its curve, if the detail allows.
 const SAG_PX: f32 = 0.25;
 
 /// From this radius, a halo is drawn on an octagon. Under it a square is cheaper, for its fewer edges.
-const ROUND_HALO_PX: f32 = 16.0;
+const ROUND_HALO_PX: f32 = 12.0;
 
 struct Writer<'a> {
     list: &'a mut Buffers,
@@ -21,23 +22,23 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Adds a record, and gives the word of its instances, which then join a batch that suits them.
+    /// Adds a record, and gives its index and unit. Its instances then join a batch that suits them.
     #[inline(always)]
-    fn record(&mut self, record: Record, paint: &Paint, is_solid: bool) -> u32 {
+    fn record(&mut self, record: Record, texture: Option<TextureId>, is_solid: bool) -> u32 {
         if is_solid != self.open.is_solid {
             self.end_batch();
             self.open.is_solid = is_solid;
         }
-        let unit = paint.texture.map_or(0, |texture| {
+        let unit = texture.map_or(0, |texture| {
             let bound = &self.list.textures[self.open.textures.clone()];
             bound.iter().position(|&other| other == texture).unwrap_or_else(|| self.bind(texture))
         });
         self.list.records.items[self.records] = record;
         self.records += 1;
-        paint.word | (unit as u32) << word::UNIT_SHIFT | (self.records - 1) as u32
+        (unit as u32) << word::UNIT_SHIFT | (self.records - 1) as u32
     }
 
-    fn bind(&mut self, texture: crate::art::TextureId) -> usize {
+    fn bind(&mut self, texture: TextureId) -> usize {
         if self.open.textures.len() == self.units {
             self.end_batch();
         }
@@ -138,7 +139,8 @@ impl World {
             material: material as u32,
         };
         let is_mirrored = scale.element_product() < 0.0;
-        let word = writer.record(record, paint, paint.hides(colour))
+        let word = writer.record(record, paint.texture, paint.hides(colour))
+            | paint.word
             | if is_mirrored { word::MIRRORED } else { 0 };
         let (length, stride) = (mesh.vertices.len() as u32, STRIP_VERTICES - 2);
         let vertices = length.min(STRIP_VERTICES) + u32::from(is_mirrored);
@@ -156,7 +158,7 @@ impl World {
     fn write_halo(&self, index: usize, writer: &mut Writer) {
         let (objects, (mesh, _, radius)) = (&self.objects, self.choose_mesh(index, writer));
         let material = slot(objects.looks[index].material);
-        let paint = self.gathered.paints[material];
+        let paint = &self.gathered.paints[material];
         let Halo { width, strength } = paint.halo.unwrap_or_default();
         let inner_radius = mesh.inner_radius * objects.scales[index].abs().min_element();
         let record = Record {
@@ -166,9 +168,7 @@ impl World {
             three: Vec3::ZERO,
             material: material as u32,
         };
-        let mut bare = paint;
-        (bare.texture, bare.word) = (None, word::HALO | paint.word & word::ADDITIVE);
-        let word = writer.record(record, &bare, false);
+        let word = writer.record(record, None, false) | word::HALO | paint.word & word::ADDITIVE;
         let least = ROUND_HALO_PX * writer.list.sights[0].pixel_size;
         let distance_squared = record.point.distance_squared(self.gathered.head);
         let sides = if radius * radius < least * least * distance_squared { 4 } else { 8 };
@@ -200,7 +200,8 @@ impl World {
             three: link.bend,
             material: material as u32,
         };
-        let word = writer.record(record, &self.gathered.paints[material], false) | word::LINK;
+        let paint = &self.gathered.paints[material];
+        let word = writer.record(record, paint.texture, false) | paint.word | word::LINK;
         let vertices = 2 * segments.min(STRIP_SEGMENTS) + 2;
         for (strip, instance) in
             (0..).zip(writer.instances(segments.div_ceil(STRIP_SEGMENTS), vertices))

@@ -70,9 +70,11 @@ vec3 halo(vec3 centre, float radius, float inner, float width, float strength) {
     float slope = radius / tangent, pixel = eye.w * (1.0 + slope * slope) / slope;
     edge.y = max(min(inner / sqrt(far * far - inner * inner) / slope, 0.95) - pixel, 0.0);
     int sides = int(instance.y), corner = min(gl_VertexID, sides - 1);
-    float turn = 3.1415927 / float(sides), angle = turn * float((corner & 1) == 0 ? 1 - corner : corner + 2);
+    vec2 square = vec2((corner & 1) == 0 ? 1 : -1, corner < 2 ? 1 : -1);
+    float row = float(corner >> 1) - 1.5;
+    vec2 octagon = abs(row) < 1.0 ? vec2(square.x, -0.82843 * row) : vec2(0.41421 * square.x, -sign(row));
     float seen = 1.0 - pow(0.002 / max(strength, 0.002), 1.0 / 3.0);
-    at = max(1.0 + width * seen, 1.0 + pixel) / cos(turn) * vec2(cos(angle), sin(angle));
+    at = max(1.0 + width * seen, 1.0 + pixel) * (sides == 4 ? square : octagon);
     return eye.xyz + (far - radius) * (ahead + slope * (right * at.x + cross(right, ahead) * at.y));
 }
 #endif
