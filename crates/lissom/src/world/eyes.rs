@@ -81,10 +81,10 @@ impl Eye {
         self.view.inverse().w_axis.truncate()
     }
 
-    /// The way that it looks through a point of its picture, which runs from −1 to 1, upwards.
-    pub(super) fn direction(&self, point: Vec2) -> Vec3 {
-        let within = self.projection.inverse().project_point3(point.extend(0.0));
-        self.view.inverse().transform_vector3(within)
+    /// Gives the way that it looks through a point of its picture, which runs from −1 to 1, upwards.
+    pub(super) fn directions(&self) -> impl Fn(Vec2) -> Vec3 + use<> {
+        let (pose, lens) = (self.view.inverse(), self.projection.inverse());
+        move |point| pose.transform_vector3(lens.project_point3(point.extend(0.0)))
     }
 }
 
@@ -151,7 +151,7 @@ impl Frustum {
             Some(plane / plane.truncate().length()).filter(|it| it.is_finite()).unwrap_or(Vec4::W)
         };
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
-        let edges = eyes.map(|eye| corners.map(|corner| eye.direction(corner.into())));
+        let edges = eyes.map(|eye| corners.map(Vec2::from).map(eye.directions()));
         let (ahead, apexes) =
             (edges.as_flattened().iter().sum::<Vec3>(), eyes.map(|eye| eye.position()));
         let side = |row: usize, sign: f32| {

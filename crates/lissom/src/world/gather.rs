@@ -248,17 +248,13 @@ impl World {
                     continue;
                 }
             }
-            let middle = positions[from].midpoint(positions[to]) + link.bend;
-            let distance_squared = middle.distance_squared(gathered.head);
-            let Some(paint) =
-                gathered.paint(link.material).filter(|_| distance_squared.is_finite())
-            else {
-                continue;
-            };
-            let rank = paint.rank(false, distance_squared);
+            let Some(paint) = gathered.paint(link.material) else { continue };
             if paint.commutes {
+                let rank = paint.rank(false, 0.0);
                 gathered.unsorted.push(Entry { rank, item: index as u32 });
             } else {
+                let middle = positions[from].midpoint(positions[to]) + link.bend;
+                let rank = paint.rank(false, middle.distance_squared(gathered.head));
                 gathered.keep(index, Item::LINK, rank);
             }
         }

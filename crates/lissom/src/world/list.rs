@@ -106,6 +106,8 @@ pub struct Batch {
     pub vertices: u32,
     /// Whether it writes depth. If so it holds only meshes.
     pub is_solid: bool,
+    /// Whether it holds any mesh, and not only links and halos.
+    pub has_meshes: bool,
     /// Indices into [`List::textures`]: one for each unit, from unit 0.
     pub textures: Range<usize>,
 }

@@ -49,7 +49,7 @@ impl World {
         let across = point.into() / self.screen.screen_size() * Vec2::new(count as f32, 1.0);
         let half = (across.x as usize).min(count - 1);
         let within = Vec2::new((across.x - half as f32) * 2.0 - 1.0, 1.0 - across.y * 2.0);
-        Ray { origin: eyes[half].position(), direction: eyes[half].direction(within) }
+        Ray { origin: eyes[half].position(), direction: eyes[half].directions()(within) }
     }
 
     /// The ray straight ahead, from between the eyes.

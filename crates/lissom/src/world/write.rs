@@ -60,8 +60,10 @@ impl Writer<'_> {
     fn end_batch(&mut self) {
         let Batch { instances, textures, is_solid, .. } = self.open.clone();
         let (instances, textures) = (instances.end..instances.end, textures.end..textures.end);
-        let ended =
-            std::mem::replace(&mut self.open, Batch { instances, textures, is_solid, vertices: 0 });
+        let ended = std::mem::replace(
+            &mut self.open,
+            Batch { instances, textures, is_solid, ..Batch::default() },
+        );
         self.list.batches.extend(Some(ended).filter(|batch| !batch.instances.is_empty()));
     }
 }
@@ -150,6 +152,7 @@ impl World {
                 Instance { word, run: first << 8 | STRIP_VERTICES.min(mesh.vertices.end - first) };
             first += stride;
         }
+        writer.open.has_meshes = true;
         writer.list.cost.objects += 1;
         writer.list.cost.triangles_per_eye += mesh.triangles as usize;
     }
@@ -184,6 +187,9 @@ impl World {
         // Each segment of n strays from a parabola by its bend over n².
         let nearness = from.midpoint(to).distance_squared(self.gathered.head)
             - from.distance_squared(to) / 4.0;
+        if !nearness.is_finite() {
+            return;
+        }
         let sag = SAG_PX * writer.list.sights[0].pixel_size;
         let (bend, allowed) = (link.bend.length_squared(), sag * sag * nearness);
         let most = self.settings.detail.link_segments;

@@ -38,26 +38,32 @@ const DEFINITIONS: [(&str, u32); 11] = [
 const UNIFORMS: [&str; 7] =
     ["to_clip[0]", "to_clip[1]", "to_clip[2]", "to_clip[3]", "eye", "light", "air"];
 
-/// Whether a shader is for solids, and the textures that it can read.
+/// What a shader must be able to draw.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Variant(bool, u32);
+pub(super) struct Variant {
+    is_solid: bool,
+    has_meshes: bool,
+    textures: u32,
+}
 
 impl Variant {
     /// Rounding up keeps the variants few.
     pub fn of(batch: &Batch, units: u32) -> Self {
         let count = batch.textures.len() as u32;
-        Self(batch.is_solid, if count == 0 { 0 } else { count.next_power_of_two().min(units) })
+        let textures = if count == 0 { 0 } else { count.next_power_of_two().min(units) };
+        Self { is_solid: batch.is_solid, has_meshes: batch.has_meshes, textures }
     }
 
     /// Takes the units of the vertices and of the records.
     pub fn compile(self, gl: &Context, tables: [u32; 2]) -> Result<Program, Error> {
-        let (Self(is_solid, textures), mut header) = (self, String::new());
+        let (Self { is_solid, has_meshes, textures }, mut header) = (self, String::new());
         // Writing to a string cannot fail.
         for (name, value) in DEFINITIONS {
             let _ = writeln!(header, "#define {name} {value}u");
         }
         let _ =
             writeln!(header, "#define SOLID {}\n#define TEXTURES {textures}", u8::from(is_solid));
+        let _ = writeln!(header, "#define MESHES {}", u8::from(has_meshes));
         header += "#define RIM_FADE 0.8\n#define SAMPLE ";
         write_sample(&mut header, 0..textures.max(1));
         let sources = [include_str!("world.vert"), include_str!("world.frag")];

@@ -28,7 +28,7 @@ void main() {
 #if SOLID
     result.a = 1.0;
 #else
-    float outwards = length(at), pixel = length(vec2(dFdx(outwards), dFdy(outwards)));
+    float outwards = length(at), pixel = fwidth(outwards);
     if (edge.x > 1.5) {
         mediump float inside = clamp((1.0 - outwards) / max(pixel, 1e-6) + 0.5, 0.0, 1.0);
         mediump float rim = smoothstep(edge.y * RIM_FADE - 1e-3, edge.y, outwards);

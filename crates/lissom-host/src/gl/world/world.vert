@@ -93,7 +93,9 @@ void main() {
     edge = vec4(0);
     if (has(HALO)) point = halo(point, four.x, four.y, four.z, four.w);
     else if (has(LINK)) point = link(point, four.xyz, four.w, three);
+#if MESHES
     else point = mesh(point, four, three);
+#endif
 #endif
     gl_Position = mat4(to_clip[0], to_clip[1], to_clip[2], to_clip[3]) * vec4(point, 1);
     colour.rgb *= colour.a * exp2(-air.x * distance(eye.xyz, point));
