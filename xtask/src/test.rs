@@ -1,4 +1,4 @@
-//! Every check that a change must pass, the quickest first.
+//! Every check that a change must pass.
 
 use anyhow::Result;
 
@@ -7,24 +7,50 @@ use crate::{network, npm, setup, town};
 
 pub fn all() -> Result<()> {
     setup::rust_components()?;
+    setup::alsa()?;
+    run(&mut cargo("fmt --all --check"))?;
+    // Installing, linking and most tests leave a core idle, so two things go on at a time.
+    together(compile, || install().and_then(|()| package()))?;
+    together(|| run(&mut cargo("test --locked --workspace --all-features --no-fail-fast")), hosts)
+}
+
+fn together(
+    one: impl FnOnce() -> Result<()> + Send,
+    other: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    std::thread::scope(|scope| {
+        let one = scope.spawn(one);
+        let other = other();
+        one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(other)
+    })
+}
+
+fn compile() -> Result<()> {
+    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
+    run(&mut cargo("test --locked --workspace --all-features --no-run"))?;
+    // With the features that the tests have compiled everything for.
+    run(&mut cargo("build --locked --workspace --all-features --bin network --bin town-window"))
+}
+
+fn install() -> Result<()> {
     setup::cargo_deny()?;
     setup::node_modules()?;
-    setup::alsa()?;
     setup::chromium()?;
     setup::seaweedfs()?;
     setup::software_gl()?;
-    setup::debian(&[("tmxrasterizer", "tiled")])?;
+    setup::debian(&[("tmxrasterizer", "tiled")])
+}
 
-    run(&mut cargo("fmt --all --check"))?;
+fn package() -> Result<()> {
     // The package's TypeScript is checked against the glue that this generates.
     npm::pack(&[])?;
     run(&mut command("npm run --silent check"))?;
-    run(&mut command("cargo-deny --log-level error --all-features check licenses"))?;
-    run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- --deny warnings"))?;
-    run(&mut cargo("test --locked --workspace --all-features --no-fail-fast"))?;
+    run(&mut command("cargo-deny --log-level error --all-features check licenses"))
+}
+
+/// Runs the demos and examples in a window, on a sound device and in a browser.
+fn hosts() -> Result<()> {
     town::build_site(&target().join("debug/lissom"))?;
-    // With the features that the tests have compiled everything for.
-    run(&mut cargo("build --locked --workspace --all-features --bin network --bin town-window"))?;
     network::build_site(std::process::Command::new(target().join("debug/network")))?;
     window()?;
     speakers()?;
