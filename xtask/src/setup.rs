@@ -41,6 +41,11 @@ pub fn software_gl() -> Result<()> {
     libraries(PACKAGES)
 }
 
+/// What the tests of text and the card demo are set in.
+pub fn fonts() -> Result<()> {
+    libraries("fonts-dejavu-core fonts-inter fonts-noto-cjk")
+}
+
 /// What cpal builds against.
 pub fn alsa() -> Result<()> {
     libraries("libasound2-dev pkgconf")

@@ -36,6 +36,7 @@ fn install() -> Result<()> {
     setup::cargo_deny()?;
     setup::node_modules()?;
     setup::chromium()?;
+    setup::fonts()?;
     setup::seaweedfs()?;
     setup::software_gl()?;
     setup::debian(&[("tmxrasterizer", "tiled")])
