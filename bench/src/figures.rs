@@ -38,7 +38,7 @@ impl Figures {
 pub fn from_node(script: &str, arguments: &[&Path]) -> Result<Vec<(String, f64)>> {
     let mut node = Command::new("node");
     node.arg(crate::root().join("bench").join(script)).args(arguments);
-    node.env("LISSOM_BIN", crate::command()?).stderr(Stdio::inherit());
+    node.env("LISSOM_BIN", std::path::absolute(crate::command()?)?).stderr(Stdio::inherit());
     let output = node.output().context("cannot run node")?;
     ensure!(output.status.success(), "{script} failed");
     let printed: Map<String, Value> = serde_json::from_slice(&output.stdout)?;
