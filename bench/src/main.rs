@@ -13,6 +13,7 @@ mod games;
 mod network;
 mod paths;
 mod render;
+mod scale;
 mod screens;
 mod skeletons;
 #[cfg(feature = "stream")]
@@ -47,6 +48,7 @@ enum Name {
     Network,
     Paths,
     Render,
+    Scale,
     Screens,
     #[cfg(feature = "encoders")]
     Shrink,
@@ -71,6 +73,7 @@ fn main() -> anyhow::Result<()> {
         Name::Network => network::run(&arguments),
         Name::Paths => paths::run(&arguments),
         Name::Render => render::run(&arguments),
+        Name::Scale => scale::run(&arguments),
         Name::Screens => screens::run(&arguments),
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),

@@ -33,6 +33,7 @@ const BENCHMARKS: &[(&str, &[Need])] = &[
     ("network", &[Package, Network, Chromium]),
     ("paths", &[Package]),
     ("render", &[Package, Chromium]),
+    ("scale", &[Command, Package, Chromium]),
     ("screens", &[Command, Package, Chromium]),
     ("shrink", &[Encoders, Command, PNGQUANT]),
     ("skeletons", &[Command, Package, Chromium]),
