@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { build } from "vite";
+import { examples } from "../manual/pages.mjs";
 import { bundle, ROOT } from "../render/harness.mjs";
 import { mounts, openPage, origin, project } from "../render/session.mjs";
 import { cents, frequency, peak, steepest } from "./measure.js";
@@ -49,8 +50,7 @@ test("a worklet plays a stream for longer than it can hold, at four times the sp
 });
 
 test("the manual's example plays to its end after a tap, as Vite builds it", async (t) => {
-  const manual = fs.readFileSync(path.join(ROOT, "docs/mixer.md"), "utf8");
-  const [, example] = manual.match(/```js\n(.*?)```/s);
+  const [example] = examples("docs/mixer.md", "ts");
   const script = `${example}\nwindow.done = audio.play(hit, { loop: true }).stop(0.2).ended;`;
   fs.writeFileSync(path.join(project, "index.html"), `<script type="module">${script}</script>`);
   fs.mkdirSync(path.join(project, "public"));

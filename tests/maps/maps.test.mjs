@@ -6,7 +6,6 @@ import path from "node:path";
 import test from "node:test";
 import { PNG } from "pngjs";
 import { needsLissom, readJson, runLissom } from "../atlas/harness.mjs";
-import { ROOT } from "../render/harness.mjs";
 import { inPage, mounts } from "../render/session.mjs";
 
 const [RED, GREEN, BLUE, BLACK] = [
@@ -131,22 +130,18 @@ test("a damaged map is an error that names it, and leaves no layer", needsLissom
   }
 });
 
-test("the manual's tilemap is made in code, and scrolls with parallax", async (t) => {
-  const manual = fs.readFileSync(path.join(ROOT, "docs/maps.md"), "utf8");
-  const [, example] = manual.match(/```ts\nimport \{ Tilemap \}.*?\n(.*?)```/s);
-  const seen = await inPage(
-    t,
-    async ({ newScene, solid, colourAt }, example) => {
-      const [{ Tilemap }, scene] = [await import("lissom/map"), await newScene()];
-      const grass = scene.addImage(solid(32, 32, [0, 255, 0, 255]));
-      const run = new Function("Tilemap", "scene", "grass", `${example}; return ground;`);
-      const ground = run(Tilemap, scene, grass);
-      scene.camera.lookAt(-5000, 0);
-      const far = colourAt(scene, 110, 90);
-      ground.setParallax(0, 0);
-      return [far, colourAt(scene, 110, 90), colourAt(scene, 90, 90)];
-    },
-    example,
-  );
+test("a tilemap is made in code, and scrolls with parallax", async (t) => {
+  const seen = await inPage(t, async ({ newScene, solid, colourAt }) => {
+    const [{ Tilemap }, scene] = [await import("lissom/map"), await newScene()];
+    const grid = { orientation: "orthogonal", size: [100, 100], cellSize: [32, 32] };
+    const tilemap = new Tilemap(scene, grid);
+    tilemap.defineTile(1, scene.addImage(solid(32, 32, [0, 255, 0, 255])));
+    const ground = tilemap.addTileLayer("ground");
+    ground.setTiles(0, 0, new Uint32Array(100 * 100).fill(1));
+    scene.camera.lookAt(-5000, 0);
+    const far = colourAt(scene, 110, 90);
+    ground.setParallax(0, 0);
+    return [far, colourAt(scene, 110, 90), colourAt(scene, 90, 90)];
+  });
   assert.deepEqual(seen, [BLACK, GREEN, BLACK]);
 });

@@ -1,11 +1,10 @@
 // What `lissom/path` adds to the Rust pathfinder, whose own tests check the routes.
 
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import test from "node:test";
 import { createPathfinder, WALL } from "../../npm/dist/path.js";
-import { bundle, ROOT } from "../render/harness.mjs";
+import { examples } from "../manual/pages.mjs";
+import { bundle } from "../render/harness.mjs";
 import { wasmFile } from "../render/modules.mjs";
 import { openPage, project } from "../render/session.mjs";
 
@@ -14,10 +13,9 @@ const field = (options) =>
   createPathfinder({ width: 10, height: 10, wasm: wasmFile("path"), ...options });
 
 test("the manual's example runs in a page", async (t) => {
-  const manual = fs.readFileSync(path.join(ROOT, "docs/paths.md"), "utf8");
   const page = await openPage(t);
   const logged = page.waitForEvent("console", (message) => message.type() === "log");
-  await page.addScriptTag({ type: "module", content: manual.match(/```js\n(.*?)```/s)[1] });
+  await page.addScriptTag({ type: "module", content: examples("docs/paths.md", "ts")[0] });
   assert.match((await logged).text(), /^61 cells/);
 });
 

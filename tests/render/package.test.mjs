@@ -6,11 +6,11 @@ import path from "node:path";
 import test from "node:test";
 import { PNG } from "pngjs";
 import { build, createServer } from "vite";
+import { examples } from "../manual/pages.mjs";
 import { bundle, ROOT } from "./harness.mjs";
 import { mounts, openPage, origin, project } from "./session.mjs";
 
-const manual = fs.readFileSync(path.join(ROOT, "docs/typescript.md"), "utf8");
-const [example, importMap] = [...manual.matchAll(/```html\n(.*?)```/gs)].map((match) => match[1]);
+const [example, importMap] = examples("docs/typescript.md", "html");
 
 const hero = new PNG({ width: 40, height: 40 });
 hero.data.fill(Buffer.from([0, 255, 0, 255]));

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { PNG } from "pngjs";
+import { examples } from "../manual/pages.mjs";
 import { bundle, ROOT } from "../render/harness.mjs";
 import { inPage, mounts, openPage, origin, project } from "../render/session.mjs";
 
@@ -21,8 +22,7 @@ async function assertShows(page, colour) {
 }
 
 test("the manual's example runs as Vite builds it, and 2D games carry none of it", async (t) => {
-  const manual = fs.readFileSync(path.join(ROOT, "docs/3d.md"), "utf8");
-  const files = await bundle(project, manual.match(/```js\n(.*?)```/s)[1], {
+  const files = await bundle(project, examples("docs/3d.md", "ts")[0], {
     entryFileNames: "entry.js",
   });
   mounts.assets = path.join(project, "built/assets");
@@ -31,7 +31,7 @@ test("the manual's example runs as Vite builds it, and 2D games carry none of it
     fs.writeFileSync(path.join(project, "built", name), bytes);
   fs.writeFileSync(
     path.join(project, "built/index.html"),
-    '<canvas></canvas><script type="module" src="entry.js"></script>',
+    '<body><script type="module" src="entry.js"></script>',
   );
   const page = await openPage(t, {
     url: `${origin}/built/index.html`,

@@ -59,25 +59,3 @@ impl Error {
         Self::Gpu(reason.to_string())
     }
 }
-
-/// The manual's examples must compile.
-#[cfg(all(doctest, feature = "window", feature = "headless", feature = "disk"))]
-#[doc = include_str!("../../../docs/maps.md")]
-#[doc = include_str!("../../../docs/prefabs.md")]
-#[doc = include_str!("../../../docs/rust.md")]
-#[doc = include_str!("../../../docs/skeletons.md")]
-struct Manual;
-
-#[cfg(all(doctest, feature = "probe"))]
-#[doc = include_str!("../../../docs/reddot.md")]
-#[doc = include_str!("../../../docs/tiers.md")]
-struct SystemsManual;
-
-#[cfg(all(doctest, feature = "speakers"))]
-#[doc = include_str!("../../../docs/mixer.md")]
-struct MixerManual;
-
-#[cfg(all(doctest, feature = "font"))]
-#[doc = include_str!("../../../docs/screens.md")]
-#[doc = include_str!("../../../docs/text.md")]
-struct ScreensManual;

@@ -139,8 +139,3 @@ impl Stream {
         at(&self.0.lock().loader)
     }
 }
-
-/// The manual's example must compile.
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/loader.md")]
-struct Manual;
