@@ -17,6 +17,7 @@ const USE_ITS_SETTINGS = "cp page.toml lissom.toml";
 /** What a page takes its reader to have done. */
 const BEFORE = {
   "docs/astc.md": "git init",
+  "docs/split.md": "echo hero.png > trace.txt",
   "docs/serve.md": "lissom build game -o out",
   "docs/report.md": "lissom build game -o last --report last-release",
   "docs/targets.md": USE_ITS_SETTINGS,
