@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The file system refused.
-    #[error("cannot {action} {}: {cause}.", path.display())]
+    #[error("cannot {action} {}: {cause}.{}", path.display(), advice(cause))]
     Io {
         /// What was being done, such as "read".
         action: &'static str,
@@ -26,6 +26,18 @@ pub enum Error {
 
 /// The result of anything that can stop serving or publishing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+fn advice(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match cause.kind() {
+        StorageFull | QuotaExceeded | FileTooLarge => {
+            " Free some space, and run the command again."
+        }
+        PermissionDenied | ReadOnlyFilesystem => " Check its permissions, or choose another place.",
+        NotFound => " Check the path.",
+        _ => "",
+    }
+}
 
 /// Returns [`Error::Refused`] with a formatted message.
 macro_rules! refuse {

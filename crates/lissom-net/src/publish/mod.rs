@@ -92,11 +92,10 @@ impl Publisher {
         // Writers that lock in one order cannot wait for each other.
         stores.sort_by_key(ToString::to_string);
         stores.dedup_by_key(|store| store.to_string());
-        let pool = ThreadPoolBuilder::new().num_threads(TRANSFERS).build();
+
         Ok(Self {
             stores,
-            pool: pool
-                .map_err(|cause| Error::Refused(format!("cannot start threads: {cause}.")))?,
+            pool: threads(TRANSFERS)?,
             name: None,
             note: None,
             signing_key: None,
@@ -154,4 +153,11 @@ impl Publisher {
         });
         stores.collect()
     }
+}
+
+/// So many threads, or for 0 one for each core. Rayon's own pool panics if it cannot start.
+fn threads(count: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(count).build().map_err(|cause| {
+        Error::Refused(format!("cannot start threads: {cause}. Allow the command more memory."))
+    })
 }

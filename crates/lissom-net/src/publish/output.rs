@@ -11,6 +11,7 @@ use lissom_format::release::{
 use super::record::{Entry, Game};
 use super::release::{Origin, Release};
 use super::scan::{LeftOut, Scanned, Selection, check_files, scan, walk};
+use super::threads;
 use crate::Environment;
 use crate::error::{At, Error, Result, list, refuse};
 use crate::media::{self, Media};
@@ -32,6 +33,14 @@ pub struct Output {
 impl Output {
     /// Reads and checks a folder. No file may hold a secret of `environment`.
     pub fn read(
+        folder: &Path,
+        selection: &dyn Selection,
+        environment: &Environment,
+    ) -> Result<Self> {
+        threads(0)?.install(|| Self::examine(folder, selection, environment))
+    }
+
+    fn examine(
         folder: &Path,
         selection: &dyn Selection,
         environment: &Environment,
@@ -70,7 +79,7 @@ impl Output {
     /// Refuses a secret in the files that are left out, for when an uploader gets the whole folder.
     pub fn check_left_out(&self, environment: &Environment) -> Result<()> {
         let files = self.left_out.iter().map(|file| self.root.join(&file.path));
-        check_files(files.collect(), environment)
+        threads(0)?.install(|| check_files(files.collect(), environment))
     }
 
     fn bytes(&self, path: &str) -> Result<Vec<u8>> {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::destination::Destination;
 use super::history::{History, State};
 use super::provenance::Provenance;
-use super::record::{COPIES, Record};
+use super::record::{COPIES, Record, list_sequence};
 use crate::error::{Result, refuse};
 
 /// Which releases stay, besides the live one. Either reason is enough.
@@ -50,8 +50,13 @@ pub(super) fn run(all: &[Destination], retention: Retention, preview: bool) -> R
             paths.into_par_iter().try_for_each(|path| at.writable()?.delete(path))?;
         }
         for record in at.history.records.iter().filter(|it| plan.releases.contains(&it.sequence)) {
-            record.paths().iter().try_for_each(|path| at.writable()?.delete(path))?;
+            at.writable()?.delete(&record.paths()[0])?;
         }
+        // With the lists that an earlier prune did not get to.
+        let records = at.history.records.iter().map(|record| record.sequence);
+        let kept: HashSet<_> = records.filter(|it| !plan.releases.contains(it)).collect();
+        let is_spent = |path: &&String| list_sequence(path).is_some_and(|it| !kept.contains(&it));
+        at.files.keys().filter(is_spent).try_for_each(|path| at.writable()?.delete(path))?;
     }
     Ok(plans)
 }

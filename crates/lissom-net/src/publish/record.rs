@@ -124,6 +124,11 @@ pub(super) fn is_publishable(path: &str) -> bool {
     path.split('/').all(is_plain) && !path.to_lowercase().starts_with(&format!("{HISTORY}/"))
 }
 
+/// The number of the release whose list lies at a path.
+pub(super) fn list_sequence(path: &str) -> Option<u64> {
+    path.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(".files.gz")?.parse().ok()
+}
+
 fn json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("records are plain data")
 }

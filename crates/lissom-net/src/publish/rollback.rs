@@ -12,8 +12,10 @@ pub(super) fn choose(all: &[Destination], sequence: Option<u64>) -> Result<Relea
     });
     let lives = all.iter().filter_map(|destination| destination.history.live());
     let live = lives.max_by_key(|live| live.sequence);
-    let lasts = all.iter().filter_map(|destination| destination.history.records.last());
-    if let (None, Some(live), Some(last)) = (sequence, live, lasts.map(|it| it.sequence).max())
+    // A rollback that was stopped is simply made again.
+    let records = all.iter().flat_map(|destination| &destination.history.records);
+    let published = records.filter(|record| record.restores.is_none());
+    if let (None, Some(live), Some(last)) = (sequence, live, published.map(|it| it.sequence).max())
         && last > live.sequence
     {
         refuse!(

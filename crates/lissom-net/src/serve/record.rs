@@ -47,6 +47,9 @@ impl Recorder {
 
     pub fn note(&self, site: &Site, path: &str, arrived: Instant) {
         let state = &mut *self.state.lock().expect("no panic under the lock");
+        if state.failure.is_some() {
+            return;
+        }
         let at_ms = arrived.duration_since(*state.began.get_or_insert(arrived)).as_millis();
         let mut text = std::mem::take(&mut state.heading);
         for logical in state.names.of(site, path) {
@@ -54,9 +57,18 @@ impl Recorder {
                 trace::write_line(&mut text, &logical, at_ms.try_into().ok());
             }
         }
-        if let Err(error) = state.file.write_all(text.as_bytes()) {
+        if let Err(error) = self.append(&state.file, &text) {
             state.failure = Some(error.kind());
         }
+    }
+
+    /// All of it or none: half a line would name another file, and half a heading no recording.
+    fn append(&self, mut file: &File, text: &str) -> io::Result<()> {
+        let len = file.metadata()?.len();
+        file.write_all(text.as_bytes()).inspect_err(|_| {
+            // Windows does not let a file that is open for appending be cut.
+            let _ = File::options().write(true).open(&self.path).and_then(|file| file.set_len(len));
+        })
     }
 
     pub fn count(&self) -> Result<usize> {

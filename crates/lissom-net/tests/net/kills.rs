@@ -85,6 +85,7 @@ fn assert_settles_on(desk: &Desk, files: Files) {
         desk.assert_live(place, files);
         assert_eq!(desk.visible(place), paths);
         assert_eq!(desk.head(place), desk.head(PLACES[0]));
+        assert_eq!(desk.tree(&format!("{place}/lissom-history/releases")).len(), 2);
     }
 }
 
@@ -118,6 +119,19 @@ fn a_publish_that_is_killed_anywhere_can_be_finished_replaced_or_undone() {
             _ => publisher.publish(&desk.output("out", files)).unwrap(),
         };
         assert_settles_on(&desk, files);
+    }
+}
+
+#[test]
+fn a_rollback_that_is_killed_before_any_head_can_be_run_again() {
+    for lives in 0.. {
+        let (desk, publisher, changes) = doomed(lives);
+        let _ = publisher.roll_back(None);
+        if changes.lock().unwrap().contains(&HEAD_PATH.into()) {
+            return assert!(lives > 5);
+        }
+        desk.publisher(&PLACES).roll_back(None).unwrap();
+        assert_settles_on(&desk, ONE);
     }
 }
 
