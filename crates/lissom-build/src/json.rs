@@ -1,8 +1,17 @@
-//! Removes the whitespace from JSON, and nothing else.
+//! What readers of JSON share, and the removal of its whitespace.
 
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use crate::Fault;
+
+/// A number, which exporters may have put in quotes.
+pub(crate) fn number(value: &Value) -> Option<f64> {
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| number.is_finite())
+}
 
 /// Key order, the spelling of numbers and escapes, and a byte-order mark all stay.
 pub(crate) fn minify(bytes: &[u8]) -> Result<Vec<u8>, Fault> {

@@ -27,6 +27,7 @@ mod inject;
 mod job;
 mod json;
 pub mod judge;
+mod memory;
 mod pipeline;
 mod progress;
 mod quantise;
@@ -44,6 +45,7 @@ mod survey;
 mod target;
 mod tile;
 mod workshop;
+mod xml;
 mod zip;
 
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::record::Record;
@@ -82,7 +82,7 @@ pub(super) fn collect(
     let named: BTreeSet<_> = bundles.iter().flat_map(Bundle::paths).map(|(id, _)| id).collect();
     let (mut suit_atlas, mut offered) = (BTreeSet::new(), BTreeMap::new());
     for record in records {
-        for (key, id) in shown(record, &by_id, 3) {
+        for (key, id) in shown(record, &by_id) {
             let Some(Image { usage, .. }) = images.get_mut(&id) else { continue };
             match record.class.as_str() {
                 "cc.Texture2D" => {
@@ -115,24 +115,33 @@ pub(super) fn collect(
 }
 
 /// The images that an asset shows through textures and sprite frames, each with its own property.
-fn shown(record: &Record, by_id: &FxHashMap<&str, &Record>, depth: u8) -> Vec<(String, String)> {
+fn shown(record: &Record, by_id: &FxHashMap<&str, &Record>) -> Vec<(String, String)> {
     if record.formats().is_some() {
         return vec![(String::new(), record.id.clone())];
     }
-    let mut uses = record.uses.clone();
-    for key in ["mipmaps", "mipmapAtlas", "texture"] {
-        strings(&record.content[key], &mut |used| uses.push((String::new(), id::expand(used))));
+    let mut images = Vec::new();
+    for (key, first) in uses(record) {
+        let (mut waiting, mut seen) = (vec![first], FxHashSet::default());
+        while let Some(id) = waiting.pop() {
+            match by_id.get(id.as_str()).filter(|next| seen.insert(&next.id)) {
+                Some(next) if next.formats().is_some() => images.push((key.clone(), id)),
+                Some(next) if matches!(next.class.as_str(), "cc.Texture2D" | "cc.SpriteFrame") => {
+                    waiting.extend(uses(next).into_iter().map(|(_, id)| id));
+                }
+                _ => {}
+            }
+        }
     }
-    let passes_on = |next: &&&Record| {
-        depth > 0
-            && matches!(next.class.as_str(), "cc.ImageAsset" | "cc.Texture2D" | "cc.SpriteFrame")
-    };
-    let follow = |(key, used): (String, String)| {
-        let further =
-            by_id.get(used.as_str()).filter(passes_on).map(|next| shown(next, by_id, depth - 1));
-        further.into_iter().flatten().map(move |(_, image)| (key.clone(), image))
-    };
-    uses.into_iter().flat_map(follow).collect()
+    images
+}
+
+/// Each asset that a record names, with the property that holds it.
+fn uses(record: &Record) -> BTreeSet<(String, String)> {
+    let mut uses: BTreeSet<_> = record.uses.iter().cloned().collect();
+    for key in ["mipmaps", "mipmapAtlas", "texture"] {
+        strings(&record.content[key], &mut |id| _ = uses.insert((String::new(), id::expand(id))));
+    }
+    uses
 }
 
 fn strings(value: &Value, visit: &mut impl FnMut(&str)) {

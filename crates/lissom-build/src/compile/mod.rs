@@ -8,6 +8,7 @@ mod sources;
 mod spreadsheet;
 mod tiled;
 
+pub(crate) use self::gltf::embedded_images;
 pub use self::sources::Sources;
 use crate::Fault;
 use crate::survey::Index;

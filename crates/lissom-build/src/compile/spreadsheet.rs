@@ -52,7 +52,8 @@ pub(super) fn workbook(bytes: &[u8], most_lines: usize) -> Result<Vec<Sheet>, Fa
     check_archive(bytes)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(Fault::damaged)?;
     let listed = book.sheets_metadata().to_vec();
-    let mut sheets = Vec::new();
+    // Cells can share one text, and sheets one part.
+    let (mut sheets, mut room) = (Vec::new(), MAX_UNPACKED_BYTES);
     for name in listed.into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).map(|s| s.name)
     {
         // Cell by cell, since a range would be as large as the farthest cell makes it.
@@ -68,8 +69,10 @@ pub(super) fn workbook(bytes: &[u8], most_lines: usize) -> Result<Vec<Sheet>, Fa
                 }
                 lines.push(Line { number, cells: Vec::new(), width: None });
             }
+            let text = text_of(cell.get_value());
+            room = room.checked_sub(1 + text.len() as u64).ok_or_else(too_large)?;
             if let Some(line) = lines.last_mut() {
-                line.put(column as usize, &text_of(cell.get_value()));
+                line.put(column as usize, &text);
             }
         }
         lines.pop_if(|line| line.cells.is_empty());
@@ -86,10 +89,14 @@ fn check_archive(bytes: &[u8]) -> Result<(), Fault> {
         let part = archive.by_index(part).map_err(Fault::damaged)?;
         room -= io::copy(&mut part.take(room), &mut io::sink()).map_err(Fault::damaged)?;
         if room == 0 {
-            return Err(Fault::TooLarge("it unpacks to 256 MiB or more".into()));
+            return Err(too_large());
         }
     }
     Ok(())
+}
+
+fn too_large() -> Fault {
+    Fault::TooLarge("it unpacks to 256 MiB or more".into())
 }
 
 fn text_of(value: &DataRef) -> String {

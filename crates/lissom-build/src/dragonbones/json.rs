@@ -28,8 +28,7 @@ pub(super) trait Json {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-    number.filter(|number: &f64| number.is_finite()).map(|number| number.clamp(-LARGEST, LARGEST))
+    crate::json::number(value).map(|number| number.clamp(-LARGEST, LARGEST))
 }
 
 impl Json for Value {

@@ -1,6 +1,7 @@
 //! Each file in whatever form suits a target.
 
 use super::atlases::{self, Purpose};
+use super::embedded::Embedded;
 use super::manifest::Assembly;
 use super::outcome::{Outcome, Plan, untouchable};
 use super::sheets::ScaledSheets;
@@ -20,9 +21,11 @@ pub(super) fn make(
 ) -> Result<Edition> {
     let compiled = compiled::make(materials, files)?;
     let tiles = Tiles::cut(materials, files, &compiled)?;
-    let treated = tiles.treat(materials, files);
-    let tile_files = treated.iter().map(|(asset, treatment)| (*asset, treatment));
-    let files = &files.iter().copied().chain(tile_files).collect::<Vec<_>>();
+    let embedded = Embedded::unpack(materials, files, &compiled)?;
+    let mut treated = tiles.treat(materials, files);
+    treated.extend(embedded.treat(files));
+    let parts = treated.iter().map(|(asset, treatment)| (*asset, treatment));
+    let files = &files.iter().copied().chain(parts).collect::<Vec<_>>();
     let mut replaced = tiles.sheets();
     replaced.retain(|&sheet| !files[sheet].1.keep_source && !keeps_path(files[sheet]));
 
@@ -70,6 +73,7 @@ pub(super) fn make(
         edition.add_row(file.0, &nothing, String::new());
     }
     tiles.sum_up(files, &mut edition.report);
+    embedded.sum_up(files, &mut edition.report);
     for (&(_, (asset, treatment)), [plain, _]) in singles.iter().zip(outcomes.as_chunks().0) {
         if treatment.lossless && plain.sound.is_some() && plain.is_new {
             edition.report.warnings.push(format!("{} is encoded again despite `lossless`, as {target} cannot play it. Give it as WAV or MP3.", asset.path));

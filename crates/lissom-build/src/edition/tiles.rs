@@ -11,13 +11,13 @@ use lissom_format::map::Map;
 use rustc_hash::FxHashMap;
 
 use super::outcome::Outcome;
+use super::parts::{self, Part};
 use super::{File, Materials, atlases};
 use crate::error::Result;
 use crate::image::ImageFormat;
 use crate::job::{CutTiles, ImageInput};
-use crate::report::{FileReport, Report};
+use crate::report::Report;
 use crate::settings::Treatment;
-use crate::store::Blob;
 use crate::survey::{Asset, Content};
 use crate::tile::{Cut, diamond};
 
@@ -30,9 +30,7 @@ const PAGE_MARGIN_PX: f32 = 24.0;
 pub(super) struct Tiles(Vec<Tile>);
 
 struct Tile {
-    asset: Asset,
-    /// Its sheet's position among the files.
-    sheet: usize,
+    part: Part,
     /// The atlas that it joins if no rule names one.
     atlas: String,
     exact: bool,
@@ -80,9 +78,13 @@ impl Tiles {
             let (atlas, mut rest) = (atlas.trim_end_matches('/'), &bytes[..]);
             for (cut, (length, is_diamond)) in cuts.iter().zip(record.tiles) {
                 let file = rest.split_off(..length).expect("the job gave its length");
+                let size = [cut.rect.width as u32, cut.rect.height as u32];
+                let content = Content::Image { format: ImageFormat::Png, size };
+                let blob = materials.workshop.cache.keep(file)?;
+                let mut part = Part::new(files, *sheet, cut.to_string(), content, blob);
+                part.asset.data.take_if(|_| cut.key.is_some());
                 tiles.push(Tile {
-                    asset: asset(cut, source, materials.workshop.cache.keep(file)?),
-                    sheet: *sheet,
+                    part,
                     atlas: atlas.to_owned(),
                     exact: record.exact,
                     outline: cut.cell.filter(|_| is_diamond).map(diamond),
@@ -99,9 +101,9 @@ impl Tiles {
         files: &[File<'a>],
     ) -> Vec<(&'a Asset, Treatment<'a>)> {
         let treat = |tile: &'a Tile| {
-            let sheet = files[tile.sheet].1;
+            let sheet = files[tile.part.whole].1;
             let scale = if sheet.skip { 1.0 } else { sheet.scale };
-            let [width, height] = tile.asset.size();
+            let [width, height] = tile.part.asset.size();
             let longest = width.max(height) as f32 * scale;
             let own = (longest <= LONGEST_PACKED_PX).then_some(tile.atlas.as_str());
             let fits = |atlas: &&str| {
@@ -117,20 +119,20 @@ impl Tiles {
                 nine_slice: None,
                 ..sheet.clone()
             };
-            (&tile.asset, treatment)
+            (&tile.part.asset, treatment)
         };
         self.0.iter().map(treat).collect()
     }
 
     /// The positions of the sheets that tiles have been cut from.
     pub fn sheets(&self) -> BTreeSet<usize> {
-        self.0.iter().map(|tile| tile.sheet).collect()
+        self.0.iter().map(|tile| tile.part.whole).collect()
     }
 
     /// Has diamonds drawn as diamonds.
     pub fn outline(&self, manifest: &mut Manifest) {
         for tile in self.0.iter().filter(|tile| tile.outline.is_some()) {
-            if let Some(image) = manifest.images.get_mut(&tile.asset.path) {
+            if let Some(image) = manifest.images.get_mut(&tile.part.asset.path) {
                 (image.outline, image.hit) = (tile.outline.clone(), tile.outline.clone());
             }
         }
@@ -138,56 +140,9 @@ impl Tiles {
 
     /// Counts each tile's row with its sheet's.
     pub fn sum_up(&self, files: &[File], report: &mut Report) {
-        let sheets: FxHashMap<_, _> =
-            self.0.iter().map(|tile| (&tile.asset.path, &files[tile.sheet].0.path)).collect();
-        let mut rows = BTreeMap::<_, Vec<FileReport>>::new();
-        for row in report.files.extract_if(.., |row| sheets.contains_key(&row.source)) {
-            rows.entry(sheets[&row.source]).or_default().push(row);
-        }
-        report.suggestions.retain(|suggestion| !sheets.contains_key(&suggestion.path));
-        for sheet in &mut report.files {
-            let Some(tiles) = rows.get(&sheet.source) else { continue };
-            if sheet.output.is_empty() {
-                (sheet.output, sheet.gpu_after) = (tiles[0].output.clone(), 0);
-            }
-            if std::mem::take(&mut sheet.shares_output) {
-                (sheet.bytes_after, sheet.zipped_after, sheet.gpu_after) = (0, 0, 0);
-            }
-            for tile in tiles.iter().filter(|tile| !tile.shares_output) {
-                sheet.bytes_after += tile.bytes_after;
-                sheet.zipped_after += tile.zipped_after;
-                sheet.gpu_after += tile.gpu_after;
-            }
-            sheet.score =
-                tiles.iter().filter_map(|tile| tile.score).chain(sheet.score).reduce(f32::min);
-            let counted = format!(
-                "{} The {} cut from it for compiled maps count here.",
-                sheet.reason,
-                match tiles.len() {
-                    1 => "pixels".to_owned(),
-                    count => format!("{count} tiles"),
-                }
-            );
-            sheet.reason = counted;
-        }
-    }
-}
-
-fn asset(cut: &Cut, sheet: &Asset, blob: Blob) -> Asset {
-    let size = [cut.rect.width as u32, cut.rect.height as u32];
-    Asset {
-        name: None,
-        path: cut.to_string(),
-        relative: sheet.relative.clone(),
-        blob,
-        executable: false,
-        content: Content::Image { format: ImageFormat::Png, size },
-        sheet: None,
-        compiles_to: None,
-        page_of: Vec::new(),
-        pinned_by: None,
-        linked_from: None,
-        data: sheet.data.filter(|_| cut.key.is_none()),
-        premultiplied: sheet.premultiplied,
+        parts::sum_up(self.0.iter().map(|tile| &tile.part), files, report, |count| {
+            let cut = if count == 1 { "pixels".to_owned() } else { format!("{count} tiles") };
+            format!("The {cut} cut from it for compiled maps count here.")
+        });
     }
 }

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::compile::{Compile, Surroundings};
+pub(crate) use self::compile::{Compile, Surroundings, Unpack};
 pub(crate) use self::input::ImageInput;
 pub(crate) use self::measure::{LayOut, Measure, Measured};
 pub(crate) use self::pixels::Pixels;

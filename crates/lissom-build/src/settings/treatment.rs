@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::rule::{Rule, Subset};
+use unicode_normalization::UnicodeNormalization;
+
+use super::rule::{AtlasChoice, Rule, Subset};
 use super::{Names, Settings};
 use crate::error::{Error, Result, list};
 use crate::{Target, astc};
@@ -191,7 +193,7 @@ impl Settings {
         self.rules.iter().any(|rule| rule.include == Some(true))
     }
 
-    /// A warning for each rule that matches none of `paths`.
+    /// A warning for each rule that matches none of `paths`, or just misses its atlas's table.
     pub(crate) fn idle_rules<'a>(
         &self,
         paths: impl Iterator<Item = &'a str> + Clone,
@@ -204,7 +206,28 @@ impl Settings {
                 rule.patterns
             )
         })
+        .chain(self.misspelt_atlases())
         .collect()
+    }
+
+    fn misspelt_atlases(&self) -> impl Iterator<Item = String> {
+        let named: BTreeSet<_> = (self.rules.iter())
+            .filter_map(|rule| match &rule.atlas {
+                Some(AtlasChoice::Named(name)) => Some(name),
+                _ => None,
+            })
+            .collect();
+        let fold = |name: &str| -> String {
+            name.nfkc()
+                .filter(|letter| letter.is_alphanumeric())
+                .flat_map(char::to_lowercase)
+                .collect()
+        };
+        self.atlases.keys().filter_map(move |table| {
+        let mut bare = named.iter().filter(|name| !self.atlases.contains_key(**name));
+        let name = bare.find(|name| !named.contains(table) && fold(name) == fold(table))?;
+        Some(format!("A rule has the atlas `{name}`, which `[atlas.{table}]` does not apply to. Spell them alike."))
+    })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use plist::stream::{Event, Reader};
 use plist::{Dictionary, Value};
 
 use super::{Kind, Page, Sheet};
@@ -22,7 +23,7 @@ pub struct Document {
 impl Document {
     pub fn read(bytes: &[u8]) -> Option<Self> {
         memchr::memmem::find(bytes, b"frames")?;
-        let root = Value::from_reader(Cursor::new(bytes)).ok()?.into_dictionary()?;
+        let root = parse(bytes)?.into_dictionary()?;
         let frames = root.get("frames")?.as_dictionary()?;
         let frames: Vec<_> = frames.values().map(Value::as_dictionary).collect::<Option<_>>()?;
         let first = frames.first()?;
@@ -49,4 +50,19 @@ impl Document {
         write(&root, &mut bytes).map_err(Fault::damaged)?;
         Ok(bytes)
     }
+}
+
+/// A binary list can use one value many times over, and so come to far more than any sheet does.
+fn parse(bytes: &[u8]) -> Option<Value> {
+    let mut room = 4 * bytes.len() * size_of::<Value>();
+    let events = Reader::new(Cursor::new(bytes)).map_while(|event| {
+        let held_bytes = match &event {
+            Ok(Event::String(text)) => text.len(),
+            Ok(Event::Data(data)) => data.len(),
+            _ => 0,
+        };
+        room = room.checked_sub(size_of::<Value>() + held_bytes)?;
+        Some(event)
+    });
+    Value::from_events(events).ok()
 }

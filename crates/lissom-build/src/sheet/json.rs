@@ -50,7 +50,7 @@ fn texture_packer(root: &Value) -> Option<Sheet> {
     let (mut pages, mut normal_maps, mut scalable) = (Vec::new(), Vec::new(), true);
     for (about_pointer, frames_pointer) in texture_packer_pages(root) {
         let frames = root.pointer(&frames_pointer)?;
-        members(frames).next()?["frame"]["w"].as_f64()?;
+        members(frames).next()?["frame"].get("w")?;
         let about = root.pointer(&about_pointer).unwrap_or(&Value::Null);
         let keys = ["premultiplyAlpha", "premultipliedAlpha", "pma"];
         let premultiplied = keys.iter().any(|key| about[key] == true || root["meta"][key] == true);

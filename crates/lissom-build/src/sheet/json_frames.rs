@@ -8,11 +8,12 @@ use super::whole_pixels;
 use crate::{
     cutout::{Cutout, Piece},
     grid::Rect,
+    json::number,
 };
 
 pub fn read(frame: &Value) -> Option<Cutout> {
     let pair = |key: &str, names: [&str; 2]| {
-        let [first, second] = names.map(|name| whole_pixels(frame[key][name].as_f64()?));
+        let [first, second] = names.map(|name| whole_pixels(number(&frame[key][name])?));
         first.zip(second)
     };
     let ((page_x, page_y), size) = (pair("frame", ["x", "y"])?, pair("frame", ["w", "h"])?);

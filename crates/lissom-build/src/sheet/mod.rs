@@ -109,7 +109,7 @@ impl Document {
         if bytes.starts_with(cocos::BINARY_MAGIC) {
             return cocos::Document::read(bytes).map(Self::Plist);
         }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = crate::xml::decode(bytes);
         let text = text.trim_start();
         match text.chars().next()? {
             '{' => json::Document::read(text).map(Self::Json),

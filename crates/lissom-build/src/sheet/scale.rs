@@ -13,10 +13,15 @@ use crate::{
     atlas::{self, Options, Sprite},
     cutout::{Cutout, Piece},
     grid::{Picture, Rect},
+    json::number,
 };
 
 /// The largest untrimmed sprite, before or after scaling.
 const MAX_SPRITE_PIXELS: usize = 8192 * 8192;
+/// Of all frames together: what they keep, which is in memory at once, and their untrimmed size,
+/// which is scaled a frame at a time. Frames may overlap, so the page bounds neither.
+const MAX_KEPT_PIXELS: usize = 1 << 29;
+const MAX_UNTRIMMED_PIXELS: u64 = 1 << 33;
 /// The page sides to try. A page outgrows its source only if scaled up, or if frames overlapped.
 const PAGE_SIDES: [usize; 4] = [2048, 4096, 8192, 16384];
 
@@ -77,7 +82,7 @@ fn scale_json(
         // Phaser reads these in pixels. PixiJS's `borders` are logical, and stay.
         let centre = frame.get_mut("scale9Borders").and_then(Value::as_object_mut);
         for length in centre.into_iter().flat_map(|centre| centre.values_mut()) {
-            *length = ((length.as_f64().unwrap_or(0.0) * scale).round() as u64).into();
+            *length = ((number(length).unwrap_or(0.0) * scale).round() as u64).into();
         }
     }
 
@@ -86,7 +91,7 @@ fn scale_json(
     }
     if let Some(about) = root.pointer_mut(&about_pointer) {
         about["size"] = json_frames::size(page.width, page.height);
-        let old = about["scale"].as_f64().or_else(|| about["scale"].as_str()?.trim().parse().ok());
+        let old = number(&about["scale"]);
         let new = old.filter(|&old| old > 0.0).unwrap_or(1.0) * scale;
         about["scale"] =
             if about["scale"].is_string() { new.to_string().into() } else { new.into() };
@@ -131,6 +136,7 @@ fn repack(
     scale: f64,
     resize: &impl Fn(&Picture, usize, usize) -> Picture,
 ) -> Repacked {
+    check_work(&frames)?;
     let part = |(index, frame): (usize, Option<Cutout>)| {
         let frame = frame.filter(|frame| lies_inside(frame, picture)).ok_or_else(|| {
             Fault::damaged(format_args!(
@@ -162,6 +168,18 @@ fn repack(
         cutouts.push(cutout);
     }
     Ok((page, cutouts))
+}
+
+fn check_work(frames: &Frames) -> Result<(), Fault> {
+    let frames = || frames.iter().flatten();
+    let kept: usize = frames().map(|frame| frame.pieces[0].in_sprite.area()).sum();
+    let untrimmed: u64 = frames().map(|frame| (frame.width * frame.height) as u64).sum();
+    if kept > MAX_KEPT_PIXELS || untrimmed > MAX_UNTRIMMED_PIXELS {
+        return Err(Fault::TooLarge(format!(
+            "a page's frames may have {MAX_KEPT_PIXELS} pixels, and {MAX_UNTRIMMED_PIXELS} before trimming"
+        )));
+    }
+    Ok(())
 }
 
 fn lies_inside(frame: &Cutout, page: &Picture) -> bool {

@@ -214,6 +214,8 @@ fn scaling_keeps_trimmed_and_rotated_frames_and_unknown_keys() {
     let scaled = check_doubling(json, 8);
     assert!(scaled.contains(r#""hp":7"#) && scaled.contains(r#""scale":"1.5""#), "{scaled}");
 
+    let quoted = String::from_utf8_lossy(json).replace(":5", r#":"5""#);
+    assert_eq!(check_doubling(quoted.as_bytes(), 8), scaled);
     let formats = [
         "x=1 y=2 width=5 height=3 offsetX=-1 offsetY=2.5 originalWidth=9 originalHeight=8",
         "frame={{1,2},{5,3}} offset={-1,2.5} sourceSize={9,8}",

@@ -1,14 +1,13 @@
 //! Sheets in XML: BMFont, Starling and Tiled.
 
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
 use super::{Kind, Page, Sheet};
 
 pub fn find(text: &str) -> Option<Sheet> {
     // Games hold much XML, and a search is far cheaper than a parse.
     ["<page", "<image", "<TextureAtlas"].iter().find(|tag| text.contains(*tag))?;
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).ok()?;
+    let document = crate::xml::parse(text).ok()?;
     let root = document.root_element();
     let all = |tag: &'static str| root.descendants().filter(move |node| node.has_tag_name(tag));
     let page = |node: Node, attribute: &str, data: bool| {

@@ -36,6 +36,13 @@ pub(crate) enum Content {
     Other,
 }
 
+impl Content {
+    pub fn of_image(bytes: &[u8]) -> Option<Self> {
+        let format = ImageFormat::sniff(bytes)?;
+        Some(Self::Image { format, size: image::measure(bytes).unwrap_or_default() })
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Facts {
     pub hash: Hash,
@@ -94,8 +101,8 @@ impl Facts {
 }
 
 fn recognise(extension: &str, bytes: &[u8]) -> Content {
-    if let Some(format) = ImageFormat::sniff(bytes) {
-        return Content::Image { format, size: image::measure(bytes).unwrap_or_default() };
+    if let Some(image) = Content::of_image(bytes) {
+        return image;
     }
     if let Some(format) = audio::sniff(bytes) {
         return Content::Sound(format);

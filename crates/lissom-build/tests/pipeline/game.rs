@@ -102,14 +102,7 @@ impl Game {
 
     /// Every file below a folder.
     pub fn tree(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
-        let files = walkdir::WalkDir::new(self.path(folder))
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        let name = |path: &Path| {
-            path.strip_prefix(self.path(folder)).unwrap().to_string_lossy().replace('\\', "/")
-        };
-        files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
+        tree(&self.path(folder))
     }
 
     pub fn outputs(&self) -> Vec<String> {
@@ -152,4 +145,25 @@ pub fn public_data(set: &str) -> Option<PathBuf> {
         eprintln!("skipped: LISSOM_TEST_DATA does not name the folder that holds {set}");
     }
     folder
+}
+
+fn tree(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let name =
+        |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
+}
+
+pub fn sample_path(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pipeline/samples").join(path)
+}
+
+pub fn sample(path: &str) -> Vec<u8> {
+    fs::read(sample_path(path)).unwrap()
+}
+
+/// Every sample below a folder.
+pub fn samples(folder: &str) -> BTreeMap<String, Vec<u8>> {
+    tree(&sample_path(folder))
 }

@@ -87,7 +87,7 @@ fn a_map_is_read_however_it_was_saved() {
 #[test]
 fn a_fault_names_its_cause() {
     let csv = r#""csv">11,12,"#;
-    let deep = "<group>".repeat(9999) + "<layer";
+    let deep = "<group name='/>'>".repeat(9999) + &"</group>".repeat(9999) + "<layer";
     for (right, wrong, parts) in [
         ("source=\"../art/land.tsx", "source=\"lost.tsx", &["needs lost.tsx"][..]),
         ("../art/land.png", "sky.png", &["needs sky.png"]),

@@ -4,10 +4,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use lissom::world::{Object, Ray, Vec3};
 use lissom::{Device, Scene};
+use lissom_build::Target;
 use lissom_build::compile::compile_among;
 use lissom_format::compiled::Format;
 use lissom_format::model::Model;
 use serde_json::{Value, json};
+
+use crate::game::{Game, assert_mentions, sample};
 
 /// A triangle that faces +z, and its indices.
 fn buffer() -> Vec<u8> {
@@ -83,7 +86,7 @@ fn a_model_is_the_same_however_it_is_saved_and_stands_where_its_nodes_put_it() {
 }
 
 #[test]
-fn an_image_is_known_by_its_logical_path_unless_it_is_embedded() {
+fn an_image_is_known_by_its_logical_path_or_by_its_models() {
     let with_image = |uri: &str| {
         changed(|it| {
             it["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": 0 });
@@ -95,7 +98,14 @@ fn an_image_is_known_by_its_logical_path_unless_it_is_embedded() {
         Some("fish/skin.png")
     );
     assert!(with_image("scales.png").unwrap_err().contains("needs scales.png"));
-    assert!(with_image("data:image/png;base64,").unwrap_err().contains("glTF Separate"));
+    let inline = format!("data:image/png;base64,{}", STANDARD.encode(sample("game/land.png")));
+    assert_eq!(with_image(&inline).unwrap().materials[0].image.as_deref(), Some("fish/fin.gltf#0"));
+    assert!(with_image("data:image/ktx2;base64,").unwrap_err().contains("not PNG, JPEG or WebP"));
+    for image in [json!({}), json!({ "bufferView": 0 })] {
+        assert!(
+            changed(|it| it["images"] = json!([image])).unwrap_err().contains("an image has no")
+        );
+    }
 }
 
 #[test]
@@ -117,4 +127,23 @@ fn a_broken_model_is_a_fault_that_names_the_cause() {
     assert!(packed.unwrap_err().contains("KHR_draco_mesh_compression"));
     let whole = glb();
     assert!((0..whole.len()).all(|length| compile("fin.glb", &whole[..length]).is_err()));
+}
+
+#[test]
+fn an_embedded_image_becomes_one_of_the_manifests_and_counts_with_its_model() {
+    for rule in ["keep_source = true", "keep_source = false"] {
+        let game = Game::new([("fin.gltf", sample("game/fin.gltf"))]).target(Target::Web);
+        let game = game.settings(&format!("[[rule]]\nmatch = '*'\n{rule}"));
+        let (report, manifest) = (game.build(), game.manifest());
+        let model = Model::from_bytes(&game.output(&manifest.compiled["fin.gltf"].stored.file));
+        let image = &manifest.images[model.unwrap().materials[0].image.as_ref().unwrap()];
+        let pixels = game.output_image(&manifest.textures[image.texture].plain.file);
+        assert_eq!((image.size, pixels[(7, 7)].0), ([8, 8], [0, 90, 20, 255]));
+
+        assert_eq!((report.files.len(), report.warnings.len()), (1, 0));
+        assert_mentions(&report.files[0].reason, &["The image in it counts here."]);
+        let written: usize = game.tree("out").values().map(Vec::len).sum();
+        assert_eq!(report.totals.bytes_after, written as u64);
+        assert_eq!(game.jobs_run("Unpacking models"), 0);
+    }
 }

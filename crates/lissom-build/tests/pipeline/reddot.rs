@@ -33,7 +33,7 @@ fn expected() -> Table {
 }
 
 /// An xlsx file with sheets of these names, whose cells are those of unquoted CSV.
-fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |path: &str, xml: String| {

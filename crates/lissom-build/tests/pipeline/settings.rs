@@ -97,3 +97,11 @@ fn rules_that_conflict_name_their_files_but_an_exception_is_no_conflict() {
         [Some(0.5), Some(0.75)]
     );
 }
+
+#[test]
+fn an_atlas_that_is_spelt_in_two_ways_is_reported() {
+    let settings = "[[rule]]\nmatch = '*'\natlas = 'Main UI'\n[atlas.main_ui]\n[atlas.other]";
+    let warnings = Game::new([("a.txt", Vec::new())]).settings(settings).build().warnings;
+    assert_eq!(warnings.len(), 1);
+    assert_mentions(&warnings[0], &["`Main UI`", "`[atlas.main_ui]`"]);
+}

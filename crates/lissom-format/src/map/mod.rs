@@ -16,6 +16,8 @@ use crate::compiled::{self, Format};
 
 /// The highest id that a tile can have.
 pub const MAX_TILE_ID: u32 = 1 << 20;
+/// The most cells in all tile layers together. Each takes four bytes in the game.
+pub const MAX_CELLS_IN_ALL: u64 = 1 << 26;
 
 /// Custom properties. A colour is `#aarrggbb`, a file its logical path, an object its id, a class
 /// a JSON object and a list an array.
@@ -259,7 +261,9 @@ impl Format for Map {
                 && layer.group.is_none_or(|group| group < index)
                 && layer.objects.iter().filter_map(|one| one.look).all(|look| known(look.tile))
         };
+        let tile_layers = self.layers.iter().filter(|layer| layer.kind == LayerKind::Tiles);
         self.grid.check().is_ok()
+            && self.grid.cell_count() as u64 * tile_layers.count() as u64 <= MAX_CELLS_IN_ALL
             && self.tiles.is_sorted_by(|a, b| a.id < b.id)
             && self.tiles.iter().all(tile_is_sound)
             && self.layers.iter().enumerate().all(layer_is_sound)

@@ -37,7 +37,8 @@ impl Trace {
     fn roots(&self, game: &Game) -> Vec<&str> {
         let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
         for Use { path, .. } in self.uses.iter().filter(|used| game.file(&used.path).is_none()) {
-            let mut cuts = path.match_indices('/').map(|(at, _)| path.split_at(at + 1));
+            let slashes = path.match_indices('/').take(MAX_ROOT_DEPTH);
+            let mut cuts = slashes.map(|(at, _)| path.split_at(at + 1));
             if let Some((root, _)) = cuts.find(|(_, rest)| game.file(rest).is_some()) {
                 *votes.entry(root).or_default() += 1;
             }
@@ -53,6 +54,8 @@ impl Trace {
 }
 
 const MAX_ROOTS: usize = 8;
+/// Each folder that is tried costs a look at the whole line.
+const MAX_ROOT_DEPTH: usize = 64;
 
 /// A game's paths, by their folded spelling.
 struct Game<'a>(BTreeMap<String, Vec<&'a str>>);

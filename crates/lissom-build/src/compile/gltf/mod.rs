@@ -1,16 +1,16 @@
 //! Imports glTF 2.0, as `.gltf` or `.glb`: the meshes of its scene, as they stand at rest.
 
+mod buffers;
 mod materials;
 mod parts;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use glam::Mat4;
 use gltf::Gltf;
-use gltf::buffer::Source;
 use lissom_format::compiled::Format;
 use lissom_format::model::Model;
 
+use self::buffers::Buffers;
+use self::materials::Palette;
 use super::{Compiler, Sources};
 use crate::Fault;
 use crate::survey::extension;
@@ -28,21 +28,26 @@ fn recognises(path: &str, _: &[u8]) -> bool {
 }
 
 fn compile(path: &str, bytes: &[u8], sources: &Sources) -> Result<Vec<u8>> {
+    Ok(import(path, bytes, sources)?.0.to_bytes())
+}
+
+/// An image that lies inside a model: the name that the compiled model knows it by, and its file.
+pub(crate) type Embedded = (String, Vec<u8>);
+
+/// The images that the model at a logical path shows, and that are no files of their own.
+pub(crate) fn embedded_images(path: &str, sources: &Sources) -> Result<Vec<Embedded>> {
+    Ok(import(path, &sources.read(path)?, sources)?.1)
+}
+
+fn import(path: &str, bytes: &[u8], sources: &Sources) -> Result<(Model, Vec<Embedded>)> {
     let Gltf { document, blob } = parse(bytes)?;
-    let read = |buffer: gltf::Buffer| match buffer.source() {
-        Source::Bin => blob.clone().ok_or_else(|| Fault::damaged("its binary chunk is missing")),
-        Source::Uri(uri) => match uri.strip_prefix("data:").and_then(|data| data.split_once(',')) {
-            Some((_, encoded)) => STANDARD.decode(encoded).map_err(Fault::damaged),
-            None => sources.read(find(path, uri, sources)?),
-        },
-    };
-    let buffers = document.buffers().map(read).collect::<Result<Vec<_>>>()?;
+    let buffers = Buffers::read(&document, blob, path, sources)?;
 
     let scene = document.default_scene().or_else(|| document.scenes().next());
     let roots = scene.iter().flat_map(gltf::Scene::nodes);
     let mut waiting: Vec<_> = roots.map(|node| (node, Mat4::IDENTITY)).collect();
     waiting.reverse();
-    let (mut model, mut materials) = (Model::default(), materials::Palette::new(path, sources));
+    let (mut model, mut materials) = (Model::default(), Palette::new(path, sources, &buffers));
     let (mut is_met, mut room) =
         (vec![false; document.nodes().len()], [MOST_VERTICES, MOST_INDICES]);
     while let Some((node, parent)) = waiting.pop() {
@@ -63,11 +68,11 @@ fn compile(path: &str, bytes: &[u8], sources: &Sources) -> Result<Vec<u8>> {
         waiting.extend(node.children().map(|child| (child, placed)));
         waiting[first_child..].reverse();
     }
-    model.materials = materials.finish();
+    model.materials = std::mem::take(&mut materials.all);
     match (model.parts.is_empty(), model.is_sound()) {
         (true, _) => Err(Fault::damaged("its scene has no triangles")),
         (_, false) => Err(Fault::damaged("a mesh's lists differ in length, or hold no numbers")),
-        _ => Ok(model.to_bytes()),
+        _ => Ok((model, materials.embedded()?)),
     }
 }
 
@@ -84,6 +89,14 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
     let mut attributes = primitives.flat_map(|primitive| primitive.attributes.values());
     if attributes.any(|accessor| accessor.value() >= json.accessors.len()) {
         return Err(Fault::damaged("a mesh names an accessor that is not there"));
+    }
+    // And it takes these for granted.
+    let is_whole = |image: &gltf::json::Image| match image.buffer_view {
+        Some(_) => image.mime_type.is_some(),
+        None => image.uri.is_some(),
+    };
+    if !json.images.iter().all(is_whole) {
+        return Err(Fault::damaged("an image has no `uri`, or no `mimeType` for its `bufferView`"));
     }
     let document = gltf::Document::from_json(json).map_err(Fault::damaged)?;
     Ok(Gltf { document, blob: unchecked.blob })

@@ -8,13 +8,13 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Primitive, Semantic};
 use lissom_format::model::Part;
 
-use super::{MOST_VERTICES, Result, to_srgb};
+use super::{Buffers, MOST_INDICES, MOST_VERTICES, Result, to_srgb};
 use crate::Fault;
 
 /// Gives nothing if no triangle has an area. `room` is the vertices and indices still allowed.
 pub(super) fn read(
     primitive: &Primitive,
-    buffers: &[Vec<u8>],
+    buffers: &Buffers,
     transform: Mat4,
     room: &mut [usize; 2],
 ) -> Result<Option<Part>> {
@@ -37,16 +37,23 @@ pub(super) fn read(
         attribute(Semantic::Colors(0), &[F32, U8, U16], &[Three, Four])?,
     ];
     let listed = primitive.indices().map(|it| check(&it, &[U8, U16, U32], &[Scalar], buffers));
-    let counts = [vertices, listed.transpose()?.unwrap_or(vertices)];
+    let per_index = if primitive.mode() == Mode::Triangles { 1 } else { 3 };
+    let sides = 1 + usize::from(material.double_sided());
+    let counts = [vertices, listed.transpose()?.unwrap_or(vertices) * per_index * sides];
     if others.iter().any(|&count| count != 0 && count != vertices) {
         return Err(Fault::damaged("a mesh's lists differ in length"));
     }
     for (left, count) in room.iter_mut().zip(counts) {
-        let too_large = || Fault::TooLarge(format!("it has over {MOST_VERTICES} vertices"));
+        let too_large = || {
+            let triangles = MOST_INDICES / 3;
+            Fault::TooLarge(format!(
+                "it has over {MOST_VERTICES} vertices or {triangles} triangles"
+            ))
+        };
         *left = left.checked_sub(count).ok_or_else(too_large)?;
     }
 
-    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
+    let reader = primitive.reader(|buffer| Some(buffers.get(&buffer)));
     let place = |position: [f32; 3]| transform.transform_point3(position.into()).to_array();
     let to_normal = Mat3::from_mat4(transform).inverse().transpose();
     let colours = reader.read_colors(0).into_iter().flat_map(|colours| colours.into_rgba_f32());
@@ -88,7 +95,7 @@ fn check(
     accessor: &Accessor,
     types: &[DataType],
     shapes: &[Dimensions],
-    buffers: &[Vec<u8>],
+    buffers: &Buffers,
 ) -> Result<usize> {
     if accessor.sparse().is_some() {
         return Err(Fault::Unsupported("a sparse accessor".to_owned()));
@@ -100,7 +107,7 @@ fn check(
             && stride >= accessor.size()
             && last.saturating_add(accessor.offset()).saturating_add(accessor.size())
                 <= view.length()
-            && view.offset().saturating_add(view.length()) <= buffers[view.buffer().index()].len()
+            && buffers.view(&view).is_some()
     });
     if is_held && types.contains(&accessor.data_type()) && shapes.contains(&accessor.dimensions()) {
         return Ok(accessor.count());

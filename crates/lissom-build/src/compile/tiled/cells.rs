@@ -4,16 +4,15 @@ use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use lissom_format::map::{Cell, Grid, Tile};
+use lissom_format::map::{Cell, Grid, MAX_CELLS_IN_ALL, Tile};
 use serde_json::Value;
 
-use super::document::{Node, to_number, to_whole};
+use super::document::{Node, to_whole};
 use super::{Result, within};
-use crate::Fault;
+use crate::{Fault, json};
 
 /// Tiled grows an infinite map by squares of this many cells a side.
 const GROWTH: i64 = 16;
-const MAX_CHUNK_CELLS: u64 = 1 << 24;
 
 /// A rectangle of a layer's cells.
 struct Chunk {
@@ -31,12 +30,34 @@ impl Chunk {
     }
 }
 
+/// Refuses a map that has more cells than it may, before any is unpacked.
+pub(super) fn check_count(root: Node, grid: &Grid) -> Result<()> {
+    let mut total = 0_u64;
+    for layer in tile_layers(root) {
+        let sides =
+            |chunk: Node| ["width", "height"].map(|key| chunk.whole(key, 0_u32).unwrap_or(0));
+        let counts = rectangles(layer).map(|chunk| sides(chunk).map(u64::from).iter().product());
+        let stored = counts.fold(0, u64::saturating_add);
+        total = total.saturating_add(stored.max(grid.cell_count() as u64));
+    }
+    if total > MAX_CELLS_IN_ALL {
+        return Err(Fault::TooLarge(format!("its layers have over {MAX_CELLS_IN_ALL} cells")));
+    }
+    Ok(())
+}
+
+fn tile_layers(root: Node) -> impl Iterator<Item = Node> {
+    let mut waiting: Vec<_> = root.list("layers").collect();
+    let all = std::iter::from_fn(move || {
+        waiting.pop().inspect(|layer| waiting.extend(layer.list("layers")))
+    });
+    all.filter(|layer| layer.text("type") == "tilelayer")
+}
+
 /// The first cell and the size of the grid that holds all of an infinite map's tiles.
 pub(super) fn span(root: Node) -> Result<(Cell, [u32; 2])> {
     let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
-    let mut layers: Vec<_> = root.list("layers").collect();
-    while let Some(layer) = layers.pop() {
-        layers.extend(layer.list("layers"));
+    for layer in tile_layers(root) {
         for chunk in chunks(layer) {
             let chunk = chunk.map_err(within(format!("the layer `{}`", layer.text("name"))))?;
             for (cell, _) in chunk.placed() {
@@ -65,17 +86,20 @@ pub(super) fn read(layer: Node, grid: &Grid) -> Result<Vec<Tile>> {
     Ok(tiles)
 }
 
-fn chunks(layer: Node) -> impl Iterator<Item = Result<Chunk>> {
+/// A layer's chunks, or the layer itself.
+fn rectangles(layer: Node) -> impl Iterator<Item = Node> {
     // An infinite map's empty layer has a size, but no data.
     let has_data = layer.value["data"].is_array() || !layer.text("data").trim().is_empty();
     let whole = (has_data && !layer.has("chunks")).then_some(layer);
-    layer.list("chunks").chain(whole).map(move |chunk| {
+    layer.list("chunks").chain(whole)
+}
+
+fn chunks(layer: Node) -> impl Iterator<Item = Result<Chunk>> {
+    rectangles(layer).map(move |chunk| {
         let first = [chunk.whole::<i32>("x", 0)?.into(), chunk.whole::<i32>("y", 0)?.into()];
         let [width, height]: [u32; 2] = [chunk.required("width")?, chunk.required("height")?];
         let count = u64::from(width) * u64::from(height);
-        if count > MAX_CHUNK_CELLS {
-            return Err(Fault::TooLarge(format!("a layer has over {MAX_CHUNK_CELLS} cells")));
-        }
+
         let tiles = decode(&chunk.value["data"], layer, count as usize)?;
         if tiles.len() as u64 != count {
             let found =
@@ -92,7 +116,7 @@ fn decode(data: &Value, layer: Node, count: usize) -> Result<Vec<Tile>> {
     match (data, layer.text("encoding")) {
         (Value::Array(items), _) => (items.iter())
             .map(|item| {
-                let tile = to_number(item).and_then(to_whole).map(Tile);
+                let tile = json::number(item).and_then(to_whole).map(Tile);
                 tile.ok_or_else(|| not_a_tile(&item.to_string()))
             })
             .collect(),

@@ -4,11 +4,8 @@ use glam::Vec2;
 use serde_json::{Map, Value};
 
 use super::{Result, within};
-use crate::Fault;
 use crate::compile::Sources;
-
-/// Groups and properties nest a few deep. Far more would overflow the stack.
-const MAX_DEPTH: usize = 60;
+use crate::{Fault, json, xml};
 
 /// A map, a tileset or a template.
 pub(super) struct Document {
@@ -26,21 +23,10 @@ pub(super) struct Node<'a> {
 
 impl Document {
     pub fn parse(path: &str, bytes: &[u8]) -> Result<Self> {
-        let declared = regex::bytes::Regex::new(r#"\A<\?xml[^>]*encoding=["']([\w-]+)"#)
-            .expect("a valid pattern")
-            .captures(bytes)
-            .and_then(|groups| encoding_rs::Encoding::for_label(&groups[1]));
-        // A declaration that can be read bytewise is not in UTF-16, whatever it says.
-        let (text, ..) = declared.unwrap_or(encoding_rs::UTF_8).output_encoding().decode(bytes);
-        let root = match text.trim_start() {
+        let root = match xml::decode(bytes).trim_start() {
             "" => return Err(Fault::damaged("it is empty")),
             json if json.starts_with('{') => serde_json::from_str(json).map_err(Fault::damaged)?,
-            xml => {
-                let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-                refuse_deep_nesting(xml)?;
-                let xml = roxmltree::Document::parse_with_options(xml, options);
-                from_xml(xml.map_err(Fault::damaged)?.root_element())
-            }
+            text => from_xml(xml::parse(text)?.root_element()),
         };
         Ok(Self { path: path.to_owned(), root })
     }
@@ -54,22 +40,6 @@ impl Document {
     pub fn root(&self) -> Node<'_> {
         Node { value: &self.root, file: &self.path }
     }
-}
-
-/// The parser recurses, so this comes before it.
-fn refuse_deep_nesting(xml: &str) -> Result<()> {
-    let mut depth = 0_usize;
-    for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.contains("/>") {
-            depth += 1;
-        }
-        if depth > MAX_DEPTH {
-            return Err(Fault::TooLarge(format!("its elements nest more than {MAX_DEPTH} deep")));
-        }
-    }
-    Ok(())
 }
 
 fn from_xml(element: roxmltree::Node) -> Value {
@@ -217,17 +187,13 @@ impl<'a> Node<'a> {
             Value::Null => {
                 default.ok_or_else(|| Fault::damaged(format_args!("`{key}` is missing")))
             }
-            value => to_number(value).and_then(convert).ok_or_else(|| self.wrong(key, wanted)),
+            value => json::number(value).and_then(convert).ok_or_else(|| self.wrong(key, wanted)),
         }
     }
 
     pub fn wrong(self, key: &str, wanted: &str) -> Fault {
         Fault::damaged(format_args!("`{key}` is {:.40}, not {wanted}", self.value[key].to_string()))
     }
-}
-
-pub(super) fn to_number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
 }
 
 pub(super) fn to_whole<T: TryFrom<i64>>(number: f64) -> Option<T> {

@@ -12,8 +12,8 @@ use super::{Result, cells, properties, within};
 use crate::Fault;
 use crate::compile::Sources;
 
-/// In all tile layers together. Each takes four bytes in the game.
-const MAX_CELLS: usize = 1 << 26;
+/// Of all objects as they are compiled. A template or a repeated image makes many of few.
+const MAX_OBJECT_BYTES: usize = 256 << 20;
 const MAX_REPEATS: f32 = 65536.0;
 
 pub(super) struct Importer<'a> {
@@ -23,15 +23,15 @@ pub(super) struct Importer<'a> {
     pub templates: Templates,
     pub sources: &'a Sources<'a>,
     parallax_origin: Vec2,
-    cells: usize,
+    object_bytes: usize,
     /// The index of each image layer, and whether it repeats along each axis.
     pictures: Vec<(usize, Picture<'a>, [bool; 2])>,
 }
 
 impl<'a> Importer<'a> {
     pub fn new(grid: Grid, parallax_origin: Vec2, tiles: Tiles, sources: &'a Sources) -> Self {
-        let (layers, templates, cells, pictures) = Default::default();
-        Self { grid, tiles, layers, templates, sources, parallax_origin, cells, pictures }
+        let (layers, templates, object_bytes, pictures) = Default::default();
+        Self { grid, tiles, layers, templates, sources, parallax_origin, object_bytes, pictures }
     }
 
     /// Adds all layers of a map.
@@ -40,7 +40,9 @@ impl<'a> Importer<'a> {
         // Only now do their images become tiles, which no cell with a stale id may find.
         for (index, picture, repeats) in std::mem::take(&mut self.pictures) {
             let id = self.tiles.add_picture(&picture)?;
-            self.layers[index].objects = self.copies(id, &self.layers[index], repeats)?;
+            let copies = self.copies(id, &self.layers[index], repeats)?;
+            copies.iter().try_for_each(|copy| self.count(copy))?;
+            self.layers[index].objects = copies;
         }
         self.number_objects();
         Ok(())
@@ -87,7 +89,9 @@ impl<'a> Importer<'a> {
                     (LayerKind::Objects, node.text("draworder") != "index");
                 for object in node.list("objects") {
                     let part = |fault| within(format!("the object {}", object.value["id"]))(fault);
-                    layer.objects.push(self.object(object, &layer).map_err(part)?);
+                    let object = self.object(object, &layer).map_err(part)?;
+                    self.count(&object)?;
+                    layer.objects.push(object);
                 }
             }
             "imagelayer" => {
@@ -103,11 +107,16 @@ impl<'a> Importer<'a> {
         Ok(layer)
     }
 
-    fn runs(&mut self, layer: Node) -> Result<Vec<i64>> {
-        self.cells += self.grid.cell_count();
-        if self.cells > MAX_CELLS {
-            return Err(Fault::TooLarge(format!("its layers have over {MAX_CELLS} cells")));
+    fn count(&mut self, object: &Object) -> Result<()> {
+        self.object_bytes +=
+            serde_json::to_vec(object).expect("an object has only text keys").len();
+        if self.object_bytes > MAX_OBJECT_BYTES {
+            return Err(Fault::TooLarge("its objects come to over 256 MiB".into()));
         }
+        Ok(())
+    }
+
+    fn runs(&self, layer: Node) -> Result<Vec<i64>> {
         let runs = pack(&cells::read(layer, &self.grid)?);
         for (tile, _) in unpack(runs.iter().copied()).filter(|(tile, _)| tile.id() != 0) {
             self.tiles.get(tile.id())?;
@@ -126,7 +135,8 @@ impl<'a> Importer<'a> {
             ((min - most - offset) / known.size).floor() * Vec2::from(repeats.map(f32::from));
         let end =
             Vec2::select(repeats.into(), ((max - least - offset) / known.size).ceil(), Vec2::ONE);
-        if !(0.0..=MAX_REPEATS).contains(&(end - first).element_product()) {
+        let counts = end - first;
+        if !counts.is_finite() || counts.max(Vec2::ONE).element_product() > MAX_REPEATS {
             let cause =
                 format!("the layer `{}` repeats its image over {MAX_REPEATS} times", layer.name);
             return Err(Fault::TooLarge(cause));

@@ -41,12 +41,14 @@ fn compile(path: &str, bytes: &[u8], sources: &Sources) -> Result<Vec<u8>> {
     let root = document.root();
     let mut grid = grid(root)?;
     if root.flag("infinite", false)? {
+        cells::check_count(root, &Grid::default())?;
         (grid.first, grid.size) = cells::span(root)?;
     }
     grid.check().map_err(|rule| match grid.cell_count() {
         0 => Fault::damaged("it has no width or no height"),
         _ => Fault::TooLarge(rule.to_lowercase().trim_end_matches('.').to_owned()),
     })?;
+    cells::check_count(root, &grid)?;
     let parallax_origin = root.pair("parallaxoriginx", "parallaxoriginy", Vec2::ZERO)?;
     let tiles = Tiles::read(root, &grid, sources)?;
     let mut importer = Importer::new(grid, parallax_origin, tiles, sources);

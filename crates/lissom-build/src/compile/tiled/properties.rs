@@ -3,9 +3,10 @@
 use lissom_format::map::Properties;
 use serde_json::Value;
 
-use super::document::{Node, to_number};
+use super::document::Node;
 use super::{Result, within};
 use crate::compile::Sources;
+use crate::json;
 
 pub(super) fn read(owner: Node, sources: &Sources) -> Result<Properties> {
     // Before version 1.2, JSON held them by name.
@@ -24,7 +25,7 @@ fn value(property: Node, sources: &Sources) -> Result<Value> {
     let text = property.text("value");
     Ok(match property.text("type") {
         "int" | "object" | "float" => {
-            let number = to_number(&property.value["value"]).filter(|number| number.is_finite());
+            let number = json::number(&property.value["value"]);
             match number.ok_or_else(|| property.wrong("value", "a number"))? {
                 whole if (whole as i64) as f64 == whole => (whole as i64).into(),
                 number => number.into(),

@@ -13,6 +13,9 @@ use crate::grid::Rect;
 use crate::tile::Cut;
 
 const MAX_TILES: usize = 1 << 16;
+const MAX_TILESETS: usize = 1024;
+/// Each tile becomes an image, and tiles may overlap in their sheet.
+const MAX_PIXELS: f64 = 1e9;
 
 /// A tile, with what its objects need to know.
 pub(super) struct Known {
@@ -31,6 +34,7 @@ pub(super) struct Known {
 pub(super) struct Tiles {
     by_id: BTreeMap<u32, Known>,
     sets: Vec<Tileset>,
+    pixels: f64,
     /// The first id of each tileset that has a file of its own, by its logical path.
     first_ids: BTreeMap<String, u32>,
 }
@@ -79,6 +83,9 @@ impl Tiles {
         let mut entries = Vec::new();
         for entry in map.list("tilesets") {
             entries.push((entry.required::<u32>("firstgid").map_err(within("a tileset"))?, entry));
+        }
+        if entries.len() > MAX_TILESETS {
+            return Err(Fault::TooLarge(format!("it has over {MAX_TILESETS} tilesets")));
         }
         entries.sort_by_key(|&(first_id, _)| first_id);
         let mut tiles = Self::default();
@@ -149,10 +156,13 @@ impl Tiles {
     }
 
     fn insert(&mut self, tile: Known) -> Result<()> {
+        self.pixels += f64::from(tile.size.element_product());
         if tile.kind.id == 0 {
             return Err(Fault::damaged("`firstgid` is 0"));
         } else if tile.kind.id > MAX_TILE_ID || self.by_id.len() >= MAX_TILES {
             return Err(too_many());
+        } else if self.pixels > MAX_PIXELS {
+            return Err(Fault::TooLarge(format!("its tiles have over {MAX_PIXELS} pixels")));
         }
         self.by_id.insert(tile.kind.id, tile);
         Ok(())

@@ -1,0 +1,21 @@
+//! A codec in C that gets no memory fails as it does on a bad file. That must not be cached as the
+//! file's fault, nor let another encoding win, so it ends the build as it would in Rust.
+
+use std::any::Any;
+use std::hint::black_box;
+
+/// As libdeflate, libjpeg and astcenc put it.
+const COMPLAINTS: [&str; 3] = ["out of memory", "Insufficient memory", "OUT_OF_MEM"];
+
+pub(crate) fn run_out() -> ! {
+    // No allocator has this much, so the program's own gets to say what is wrong.
+    black_box(Vec::<u8>::with_capacity(isize::MAX as usize));
+    std::process::abort()
+}
+
+/// The text of a codec's panic, unless that is for lack of memory.
+pub(crate) fn complaint(panic: &(dyn Any + Send)) -> &str {
+    let text = panic.downcast_ref().map(String::as_str).or(panic.downcast_ref().copied());
+    let text = text.unwrap_or("no reason given");
+    if COMPLAINTS.iter().any(|words| text.contains(words)) { run_out() } else { text }
+}
