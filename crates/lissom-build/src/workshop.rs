@@ -173,7 +173,10 @@ impl Workshop<'_> {
     }
 
     fn make<J: Job>(&self, key: Hash, job: &J) -> Result<Done<J>> {
-        let tripped = |_| Err(Fault::damaged("a decoder gave up on it").into());
+        let tripped = |panic: Box<_>| {
+            let complaint = crate::memory::complaint(&*panic);
+            Err(Fault::damaged(format_args!("a decoder gave up on it: {complaint}")).into())
+        };
         let (record, payload) =
             match catch_unwind(AssertUnwindSafe(|| job.run())).unwrap_or_else(tripped) {
                 Ok((record, payload)) => (Ok(record), payload),

@@ -94,7 +94,7 @@ pub(super) fn repack(bytes: &[u8], metadata: &Metadata) -> Result<Vec<u8>, Fault
 /// mozjpeg reports errors by unwinding, with their text as the payload.
 fn guarded<T>(work: impl FnOnce() -> std::io::Result<T>) -> Result<T, Fault> {
     let unwound = |payload: Box<dyn std::any::Any + Send>| {
-        Fault::damaged(payload.downcast_ref().map_or("bad JPEG data", String::as_str))
+        Fault::damaged(crate::memory::complaint(&*payload))
     };
     catch_unwind(AssertUnwindSafe(work)).map_err(unwound)?.map_err(Fault::damaged)
 }

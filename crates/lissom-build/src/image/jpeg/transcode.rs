@@ -76,6 +76,7 @@ extern "C-unwind" fn fail(common: &mut jpeg_common_struct) {
     let code = unsafe { (*common.err).msg_code };
     let cause = match code as J_MESSAGE_CODE {
         JWRN_JPEG_EOF | JWRN_HIT_MARKER => "it ends too early".to_owned(),
+        JERR_OUT_OF_MEMORY => crate::memory::run_out(),
         _ => format!("libjpeg's error {code}"),
     };
     resume_unwind(Box::new(cause))

@@ -8,6 +8,7 @@ mod prefix;
 use img_parts::riff::{RiffChunk, RiffContent};
 use img_parts::webp::{CHUNK_ANIM, CHUNK_EXIF, CHUNK_VP8, WebP};
 use img_parts::{Bytes, ImageEXIF, ImageICC};
+use libwebp_sys::WebPEncodingError::*;
 use libwebp_sys::*;
 
 pub(super) use self::planned::{indexed, rounded};
@@ -48,11 +49,14 @@ pub(super) fn pixels(bytes: &[u8], like: &Picture) -> Option<Picture> {
 }
 
 fn decode_into(bytes: &[u8], picture: &mut Picture) -> bool {
+    let Ok(mut config) = WebPDecoderConfig::new() else { return false };
     let (stride, output) = (4 * picture.width as i32, picture.cells.as_flattened_mut());
+    (config.output.colorspace, config.output.is_external_memory) = (WEBP_CSP_MODE::MODE_RGBA, 1);
+    config.output.u.RGBA = WebPRGBABuffer { rgba: output.as_mut_ptr(), stride, size: output.len() };
     // SAFETY: both pointers come with their lengths, which libwebp checks.
-    unsafe {
-        !WebPDecodeRGBAInto(bytes.as_ptr(), bytes.len(), output.as_mut_ptr(), output.len(), stride)
-            .is_null()
+    match unsafe { WebPDecode(bytes.as_ptr(), bytes.len(), &mut config) } {
+        VP8StatusCode::VP8_STATUS_OUT_OF_MEMORY => crate::memory::run_out(),
+        status => status == VP8StatusCode::VP8_STATUS_OK,
     }
 }
 
@@ -83,6 +87,12 @@ fn encode(picture: &Picture, configure: impl FnOnce(WebPConfig) -> WebPConfig) -
         let encoded = WebPPictureImportRGBA(&mut input, picture.bytes().as_ptr(), 4 * input.width)
             != 0
             && WebPEncode(&config, &mut input) != 0;
+        if let VP8_ENC_ERROR_OUT_OF_MEMORY
+        | VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY
+        | VP8_ENC_ERROR_BAD_WRITE = input.error_code
+        {
+            crate::memory::run_out();
+        }
         let bytes = encoded.then(|| std::slice::from_raw_parts(writer.mem, writer.size).to_vec());
         WebPPictureFree(&mut input);
         WebPMemoryWriterClear(&mut writer);
