@@ -12,9 +12,10 @@ use rustc_hash::FxHashSet;
 use super::{FileReport, Preview, Report};
 use crate::error::{At, Result};
 use crate::image;
-use crate::store::{Blob, write_whole};
+use crate::store::{Blob, sweep_unfinished, write_whole};
 
 const FOLDER: &str = "pictures";
+const PNG_END: &[u8] = b"IEND\xae\x42\x60\x82";
 const MAX_COPIES: usize = 100;
 const MAX_COPIED_BYTES: u64 = 20_000_000;
 
@@ -81,7 +82,10 @@ impl Copies<'_> {
     fn add(&mut self, blob: &Blob, is_astc: bool) -> Result<String> {
         let name = blob.hash.to_hex().to_string();
         let path = self.folder.join(&name);
-        if !path.exists() {
+        let is_whole = |copy: Vec<u8>| {
+            if is_astc { copy.ends_with(PNG_END) } else { blake3::hash(&copy) == blob.hash }
+        };
+        if !fs::read(&path).is_ok_and(is_whole) {
             let mut bytes = blob.read()?;
             if is_astc && let Ok(picture) = crate::astc::decode(&bytes) {
                 bytes = image::quick_png(&picture);
@@ -95,6 +99,7 @@ impl Copies<'_> {
     }
 
     fn remove_others(self) {
+        sweep_unfinished(self.folder);
         for entry in fs::read_dir(self.folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if blake3::Hash::from_hex(&name).is_ok() && !self.names.contains(&name) {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{FILE_NAME, Report, page, pictures};
 use crate::error::{At, Error, Result};
-use crate::store::write_whole;
+use crate::store::{sweep_unfinished, write_whole};
 
 const PAGE_NAME: &str = "index.html";
 
@@ -14,10 +14,10 @@ const PAGE_NAME: &str = "index.html";
 pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     let is_foreign = |(name, signature): &(&str, &str)| {
         let mut start = Vec::new();
-        let is_there = fs::File::open(folder.join(name))
-            .and_then(|file| file.take(4096).read_to_end(&mut start))
-            .is_ok();
-        is_there && !String::from_utf8_lossy(&start).contains(signature)
+        let _ = fs::File::open(folder.join(name))
+            .and_then(|file| file.take(4096).read_to_end(&mut start));
+        // A power cut leaves files empty, or full of zeros.
+        start.iter().any(|&byte| byte != 0) && !String::from_utf8_lossy(&start).contains(signature)
     };
     let ours = [(PAGE_NAME, page::SIGNATURE), (FILE_NAME, "\"download_with_astc\"")];
     let foreign: Vec<_> =
@@ -34,6 +34,7 @@ pub(crate) fn retire(folder: &Path) {
 
 pub(crate) fn write(report: &mut Report, folder: &Path, game: &Path, out: &Path) -> Result<()> {
     fs::create_dir_all(folder).at("create", folder)?;
+    sweep_unfinished(folder);
     pictures::attach(report, folder, game, out)?;
     let json = serde_json::to_string(report).expect("a report has only text keys");
     let (json, page) = rayon::join(

@@ -103,11 +103,13 @@ impl Cache {
 
     /// Removes the entries longest unused until the rest fit. The last build to end does it.
     pub fn trim(self, max_bytes: u64) {
-        let is_due = self.grew.load(Relaxed) || max_bytes != DEFAULT_CACHE_BYTES;
-        if !is_due || self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
+        if self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
             return;
         }
         sweep_unfinished(&self.entries);
+        if !self.grew.load(Relaxed) && max_bytes == DEFAULT_CACHE_BYTES {
+            return;
+        }
         let files =
             walkdir::WalkDir::new(&self.entries).min_depth(2).max_depth(2).into_iter().flatten();
         let ours = files.filter(|file| Hash::from_hex(file.file_name().as_encoded_bytes()).is_ok());

@@ -3,6 +3,7 @@
 mod blob;
 mod cache;
 mod output;
+mod record;
 mod shared;
 mod stamps;
 
@@ -12,7 +13,8 @@ use std::path::Path;
 pub(crate) use self::blob::Blob;
 pub use self::cache::DEFAULT_CACHE_BYTES;
 pub(crate) use self::cache::{Cache, key};
-pub(crate) use self::output::{Output, OutputFile, record_folder};
+pub(crate) use self::output::{Output, OutputFile};
+pub(crate) use self::record::record_folder;
 pub(crate) use self::shared::Exchange;
 pub use self::shared::SharedCache;
 pub(crate) use self::stamps::Stamps;

@@ -1,18 +1,17 @@
 //! Brings an output folder up to date, touching only files that Lissom wrote.
-//!
-//! The record of those lies beside the folder, so that it neither ships nor goes with the cache.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use blake3::Hash;
-use percent_encoding::{CONTROLS, percent_decode_str, percent_encode};
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Blob, Cache, Stamps, sweep_unfinished, write_via, write_whole};
+use super::record::{Record, Written};
+use super::{Blob, Cache, Stamps, sweep_unfinished, write_via};
 use crate::error::{At, Error, Result};
 
 /// A file that the output folder should hold.
@@ -23,38 +22,16 @@ pub(crate) struct OutputFile {
     pub executable: bool,
 }
 
-/// Where the record for `out` lies: `.NAME.lissom` beside it.
-pub(crate) fn record_folder(out: &Path) -> PathBuf {
-    out.with_file_name(format!(".{}.lissom", out.file_name().unwrap_or_default().display()))
-}
-
-/// Each path that Lissom wrote, with the hash of what it wrote there.
-type Written = BTreeSet<(PathBuf, [u8; 32])>;
-
 pub(crate) struct Output {
     folder: PathBuf,
-    record: PathBuf,
-    written: Written,
-    /// Makes a second build into the same folder wait.
-    _lock: File,
+    record: Record,
 }
 
 impl Output {
     pub fn open(folder: &Path) -> Result<Self> {
-        let records = record_folder(folder);
-        fs::create_dir_all(&records).at("create", &records)?;
-        let (lock_path, record) = (records.join("lock"), records.join("written"));
-        let lock = File::create(&lock_path)
-            .and_then(|lock| lock.lock().map(|()| lock))
-            .at("lock", &lock_path)?;
-        let text = match fs::read(&record) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            text => text.at("read", &record)?,
-        };
-        let written = String::from_utf8_lossy(&text).lines().filter_map(parse_line).collect();
-        sweep_unfinished(&records);
+        let record = Record::open(folder)?;
         sweep_unfinished(folder);
-        Ok(Self { folder: folder.to_owned(), record, written, _lock: lock })
+        Ok(Self { folder: folder.to_owned(), record })
     }
 
     /// Writes what is new and removes what is stale. Returns the stale files that were edited, and
@@ -68,9 +45,13 @@ impl Output {
         let stamps = Stamps::load(cache, "output", &self.folder);
         let wanted: FxHashSet<_> = files.iter().map(|file| file.relative.as_path()).collect();
         let (mut stale, mut edited) = (BTreeSet::new(), BTreeSet::new());
-        for (path, _) in self.written.iter().filter(|(path, _)| !wanted.contains(path.as_path())) {
+        for (path, _) in
+            self.record.written.iter().filter(|(path, _)| !wanted.contains(path.as_path()))
+        {
             match self.current(&stamps, path)? {
-                Current::File(hash) if self.wrote(path, hash) && self.blocker(path).is_none() => {
+                Current::File(hash)
+                    if self.is_spare(path, hash, None) && self.blocker(path).is_none() =>
+                {
                     stale.insert(path.clone())
                 }
                 Current::File(_) => edited.insert(path.clone()),
@@ -90,10 +71,14 @@ impl Output {
         // The record goes first, so that a killed build still owns whatever it got to write.
         let mut written: Written =
             files.iter().map(|file| (file.relative.clone(), *file.blob.hash.as_bytes())).collect();
-        written.extend(self.written.iter().filter(|(path, _)| edited.contains(path)).cloned());
-        self.save(self.written.union(&written).cloned().collect())?;
+        written
+            .extend(self.record.written.iter().filter(|(path, _)| edited.contains(path)).cloned());
+        self.record.save(self.record.written.union(&written).cloned().collect())?;
         fs::create_dir_all(&self.folder).at("create", &self.folder)?;
         stale.iter().try_for_each(|path| self.remove(path))?;
+        for (file, _) in changed.iter().filter(|(_, current)| *current == Current::Other) {
+            self.remove_empty_folders(&file.relative);
+        }
         // Where case is ignored, a stale name may have been a wanted file's too.
         let is_missing =
             |file: &&OutputFile| !stale.is_empty() && !self.folder.join(&file.relative).exists();
@@ -110,13 +95,15 @@ impl Output {
         for folder in empty_folders.iter().filter(|folder| self.blocker(folder).is_none()) {
             fs::create_dir_all(self.folder.join(folder)).at("create", &self.folder.join(folder))?;
         }
-        self.save(written)?;
+        self.record.save(written)?;
         stamps.save(cache, wanted.into_iter())?;
         Ok(edited.into_iter().collect())
     }
 
-    fn wrote(&self, path: &Path, hash: Hash) -> bool {
-        self.written.contains(&(path.to_owned(), *hash.as_bytes()))
+    /// Whether a file can go with nothing lost: Lissom wrote it, or it is what a power cut leaves.
+    fn is_spare(&self, relative: &Path, hash: Hash, wanted: Option<&Blob>) -> bool {
+        self.record.has(relative, hash)
+            || is_remnant(&self.folder.join(relative), wanted).unwrap_or(false)
     }
 
     fn current(&self, stamps: &Stamps<Hash>, relative: &Path) -> Result<Current> {
@@ -153,10 +140,10 @@ impl Output {
         stale: &BTreeSet<PathBuf>,
     ) -> Result<()> {
         let mut foreign = BTreeSet::new();
-        for (OutputFile { relative, .. }, current) in changed {
+        for (OutputFile { relative, blob, .. }, current) in changed {
             let is_ours = match current {
                 Current::Nothing => true,
-                Current::File(hash) => self.wrote(relative, *hash),
+                Current::File(hash) => self.is_spare(relative, *hash, Some(blob)),
                 // A folder may give way if all that it holds is stale.
                 Current::Other => walkdir::WalkDir::new(self.folder.join(relative))
                     .follow_root_links(false)
@@ -192,6 +179,13 @@ impl Output {
         Ok(())
     }
 
+    fn remove_empty_folders(&self, relative: &Path) {
+        let inside = walkdir::WalkDir::new(self.folder.join(relative)).follow_root_links(false);
+        for entry in inside.contents_first(true).into_iter().flatten() {
+            let _ = fs::remove_dir(entry.path());
+        }
+    }
+
     fn write(&self, file: &OutputFile) -> Result<()> {
         let path = self.folder.join(&file.relative);
         let parent = path.parent().expect("outputs lie in a folder");
@@ -208,17 +202,24 @@ impl Output {
             Ok(())
         })
     }
+}
 
-    fn save(&mut self, written: Written) -> Result<()> {
-        if written != self.written {
-            write_whole(
-                &self.record,
-                written.iter().map(format_line).collect::<String>().as_bytes(),
-            )?;
-            self.written = written;
+/// Whether a file has only zeros, or is the start of `whole` with zeros in places.
+fn is_remnant(file: &Path, whole: Option<&Blob>) -> io::Result<bool> {
+    let bytes =
+        |file: &Path, len| File::open(file).map(|file| BufReader::new(file).take(len).bytes());
+    let mut whole =
+        whole.map(|blob| bytes(&blob.file, blob.len)).transpose()?.into_iter().flatten();
+    let (mut is_blank, mut is_start) = (true, true);
+    for byte in bytes(file, u64::MAX)? {
+        let (byte, right) = (byte?, whole.next().transpose()?);
+        is_blank &= byte == 0;
+        is_start &= right.is_some_and(|right| byte == right || byte == 0);
+        if !is_blank && !is_start {
+            return Ok(false);
         }
-        Ok(())
     }
+    Ok(true)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -227,28 +228,4 @@ enum Current {
     File(Hash),
     /// A folder or a link.
     Other,
-}
-
-/// A hash, a space and the path, percent-encoded and with `/` on every system.
-fn format_line((path, hash): &(PathBuf, [u8; 32])) -> String {
-    const ESCAPED: &percent_encoding::AsciiSet = &CONTROLS.add(b'%');
-    let parts: Vec<_> = path
-        .iter()
-        .map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string())
-        .collect();
-    format!("{} {}\n", Hash::from(*hash), parts.join("/"))
-}
-
-fn parse_line(line: &str) -> Option<(PathBuf, [u8; 32])> {
-    let (hash, path) = line.split_once(' ')?;
-    #[cfg(unix)]
-    let path = PathBuf::from(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(
-        percent_decode_str(path).collect(),
-    ));
-    #[cfg(not(unix))]
-    let path = PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy());
-    // A record can arrive through version control, so it is never trusted to stay inside.
-    let stays_inside =
-        path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    stays_inside.then_some((path, Hash::from_hex(hash).ok()?.into()))
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::game::{Game, assert_mentions};
+use crate::game::{Game, assert_mentions, sample};
 
 fn built() -> Game {
     let game = Game::new(["a.txt", "deep/b.txt", "c.txt"].map(|name| (name, name.into())));
@@ -94,4 +94,52 @@ fn nothing_is_written_or_removed_through_a_link_in_the_output() {
     fs::remove_dir_all(game.path("game/deep")).unwrap();
     game.build();
     assert_eq!(game.tree("elsewhere")["b.txt"], b"deep/b.txt");
+}
+
+#[test]
+fn a_file_takes_the_place_of_empty_folders() {
+    let game = built();
+    fs::create_dir_all(game.path("out/saves/old")).unwrap();
+    game.put("game/saves", "now a file");
+    game.build();
+    assert_eq!(game.tree("out"), game.tree("game"));
+}
+
+#[test]
+fn a_build_mends_what_a_power_cut_left() {
+    let damages: [fn(&mut Vec<u8>); 4] = [
+        Vec::clear,
+        |bytes| bytes.fill(0),
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.chunks_mut(512).skip(1).for_each(|sector| sector.fill(0)),
+    ];
+    for damage in damages {
+        let game = built();
+        game.put("game/land.png", sample("game/land.png"));
+        game.put("game/long.json", format!("[{} 1]", "1, ".repeat(500)));
+        game.build();
+        let whole = ["out", "out-report"].map(|folder| game.tree(folder));
+        for (path, mut bytes) in game.tree("").into_iter().filter(|it| !it.0.starts_with("game/")) {
+            damage(&mut bytes);
+            game.put(&path, bytes);
+        }
+        for folder in ["out", "out-report", "out-report/pictures"] {
+            game.put(&format!("{folder}/.lissom-unfinished-1"), "half");
+        }
+        game.build();
+        assert!(["out", "out-report"].map(|folder| game.tree(folder)) == whole);
+    }
+}
+
+#[test]
+fn a_blank_output_is_no_edit_but_a_longer_one_is() {
+    let game = built();
+    game.put("out/a.txt", [0; 5]);
+    game.put("out/c.txt", [0; 5]);
+    game.put("game/a.txt", "new");
+    fs::remove_file(game.path("game/c.txt")).unwrap();
+    game.build();
+    assert_eq!(game.tree("out"), game.tree("game"));
+    game.put("out/a.txt", "new\0");
+    assert_mentions(&game.failure(), &["a.txt", "edited"]);
 }
