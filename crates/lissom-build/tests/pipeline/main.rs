@@ -5,12 +5,16 @@ mod atlases;
 mod budget;
 mod cache;
 mod files;
+mod frozen;
+mod fuzz;
 mod game;
 mod images;
 mod judge;
+mod limits;
 mod maps;
 mod models;
 mod output;
+mod player;
 mod public_files;
 mod reddot;
 #[path = "../../../../bench/src/encoders/referee.rs"]
