@@ -183,6 +183,12 @@ fn hint(message: &str) -> Option<String> {
     if message.contains("invalid type: string") {
         return Some("Write numbers, `true` and `false` without quotes.".into());
     }
+    if ["target", "budget", "trace", "out"]
+        .iter()
+        .any(|key| message.starts_with(&format!("unknown field `{key}`")))
+    {
+        return Some(format!("Give it to the command, as --{}.", message.split('`').nth(1)?));
+    }
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     did_you_mean(quoted.next()?, quoted)
 }

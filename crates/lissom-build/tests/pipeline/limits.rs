@@ -2,9 +2,10 @@
 
 use std::io::{Cursor, Write};
 
+use lissom::audio::{BusId, Mixer, Settings, Sound};
 use lissom_build::compile::{compile_among, reddot};
 use lissom_build::grid::Picture;
-use lissom_build::sheet;
+use lissom_build::{Shard, audio, sheet};
 use lissom_format::compiled::{Error, Format};
 use lissom_format::map::{Grid, Layer, LayerKind, Map, Orientation};
 use lissom_format::trace::Trace;
@@ -73,6 +74,10 @@ fn a_map() {
     }
     let entities = "<!DOCTYPE map [<!ENTITY a 'ha'>]><map class='&a;&a;'/>";
     assert_mentions(&refusal("a.tmx", entities, &[]), &["XML entities"]);
+    let nested =
+        |depth: usize| format!("{{\"a\":{}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
+    assert_mentions(&refusal("a.tmj", nested(127), &[]), &["not a map"]);
+    assert_mentions(&refusal("a.tmj", nested(128), &[]), &["recursion limit"]);
 }
 
 #[test]
@@ -113,6 +118,10 @@ fn a_skeleton() {
     for (rig, words) in [
         (nested(17, 1), "nested 16 deep"),
         (nested(8, 10), "4194304 numbers"),
+        (
+            json!({ "version": "5.5", "armature": [{ "bone": vec![json!({}); 174_763] }] }),
+            "1048576 numbers",
+        ),
         (animated(json!({ "duration": 1_000_001 })), "1000000 frames"),
         (animated(json!({ "duration": 9, "bone": [curve] })), "33554432 numbers"),
     ] {
@@ -230,4 +239,38 @@ fn a_traces_line_is_searched_for_a_path_only_so_many_folders_down() {
         trace.unwrap().resolve(["a.png"]).0.uses.len()
     };
     assert_eq!([64, 65].map(found), [1, 0]);
+}
+
+#[test]
+fn a_sounds_rate_and_channels() {
+    for (offset, number, words) in
+        [(24, 999, "999 Hz"), (24, 384_001, "384001 Hz"), (20, 9 << 16 | 1, "9 channels")]
+    {
+        let mut file = sample("game/tone.wav");
+        file[offset..][..4].copy_from_slice(&u32::to_le_bytes(number));
+        assert_mentions(&audio::facts(&file).unwrap_err().to_string(), &[words]);
+        assert_mentions(&Sound::load(file).unwrap_err().to_string(), &[words]);
+    }
+}
+
+#[test]
+fn a_mixer() {
+    assert!(Mixer::new(Settings { max_voices: 257, ..Settings::default() }).is_err());
+    let (mut mixer, mut renderer) = Mixer::new(Settings::default()).unwrap();
+    let sound = Sound::from_samples(&[0.0], 1, 48_000).unwrap();
+    // The master is a bus too.
+    assert_eq!(std::iter::from_fn(|| mixer.add_bus(BusId::MASTER).ok()).count(), 255);
+    mixer.record(&mut renderer, 128);
+    assert_eq!(std::iter::from_fn(|| mixer.add(sound.clone()).ok()).count(), 8192);
+
+    let mut long = sample("game/tone.wav");
+    let start = long.len() - 400;
+    long[start - 4..start].fill(0xff);
+    long.resize(start + 2 * ((1 << 25) + 1), 0);
+    assert_mentions(&Sound::decode(long).unwrap_err().to_string(), &["too long to decode"]);
+}
+
+#[test]
+fn shards() {
+    assert_eq!(["1/1000", "1/1001"].map(|text| text.parse::<Shard>().is_ok()), [true, false]);
 }

@@ -6,7 +6,8 @@ use crate::game::{Game, assert_mentions, row};
 
 #[test]
 fn mistakes_name_the_file_the_place_and_the_way_out() {
-    let cases: [(&str, &[&str]); 11] = [
+    let cases: [(&str, &[&str]); 12] = [
+        ("target = 'web'", &["as --target"]),
         ("qualty = 3", &["line 1", "Did you mean `quality`?"]),
         ("[[rule]]\nmatch = 'a'\nLossles = true", &["line 3", "Did you mean `lossless`?"]),
         ("[[rules]]\nmatch = 'a'", &["Did you mean `rule`?"]),

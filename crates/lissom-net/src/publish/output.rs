@@ -51,6 +51,11 @@ impl Output {
         if !root.is_dir() {
             refuse!("{} is a file. Name a build's output folder.", root.display());
         }
+        if folder.ends_with(PACKAGE_FOLDER)
+            && folder.with_file_name(CDN_FOLDER).join(HEAD_PATH).is_file()
+        {
+            refuse!("{} is a split's package. Publish the folder that holds it.", folder.display());
+        }
         let package = folder.join(PACKAGE_FOLDER);
         if root != folder && package.is_dir() {
             let package = dunce::canonicalize(&package).at("read", &package)?;
@@ -60,8 +65,7 @@ impl Output {
         if files.is_empty() {
             refuse!("{} has no files to publish. Build first.", root.display());
         }
-        let inner = files.keys().filter_map(|path| path.strip_suffix(&format!("/{HEAD_PATH}")));
-        if let inner @ [_, ..] = &inner.collect::<Vec<_>>()[..] {
+        if let inner @ [_, ..] = &inner_outputs(&files)[..] {
             refuse!(
                 "{} holds other outputs. Publish each to a destination of its own:{}",
                 root.display(),
@@ -228,5 +232,21 @@ impl Output {
         });
         let sample = self.paths(index).into_iter().take(SAMPLED).collect();
         Game { name: None, edition, is_split: self.built.is_some(), sample }
+    }
+}
+
+/// The splits in a folder, or else its targets if it has nothing but those. A page may well have
+/// a target beside it.
+fn inner_outputs(files: &BTreeMap<String, Scanned>) -> Vec<&str> {
+    let holding =
+        |name| files.keys().filter_map(move |path| path.strip_suffix(name)?.strip_suffix('/'));
+    let (splits, targets): (Vec<_>, Vec<_>) =
+        (holding(HEAD_PATH).collect(), holding(manifest::FILE_NAME).collect());
+    let is_in_target =
+        |path: &String| path.split_once('/').is_some_and(|(top, _)| targets.contains(&top));
+    if splits.is_empty() && targets.len() > 1 && files.keys().all(is_in_target) {
+        targets
+    } else {
+        splits
     }
 }

@@ -101,6 +101,19 @@ fn an_output_that_is_not_whole_or_holds_a_secret_stays_home() {
     desk.write(&format!("several/web/{HEAD_PATH}"), "");
     assert_refused(read("several"), "holds other outputs");
 
+    ["web", "minigame"]
+        .iter()
+        .for_each(|name| desk.write(&format!("targets/{name}/lissom-manifest.json"), ""));
+    assert_refused(read("targets"), "holds other outputs");
+    desk.write("targets/index.html", "");
+    assert!(read("targets").is_ok());
+    ["cdn", "package"].iter().for_each(|name| desk.write(&format!("app/{name}/{HEAD_PATH}"), ""));
+    assert_refused(read("app/package"), "is a split's package");
+    desk.write("vast/a.bin", "");
+    let vast = std::fs::File::options().write(true).open(desk.path("vast/a.bin")).unwrap();
+    vast.set_len((1 << 30) + 1).unwrap();
+    assert_refused(read("vast"), "a.bin is over 1 GiB");
+
     let output = desk.output("out", ONE);
     desk.write("out/index.html", "One");
     assert_refused(desk.publisher(&["cdn"]).publish(&output), "changed during publishing");

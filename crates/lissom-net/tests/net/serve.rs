@@ -176,7 +176,7 @@ fn a_throttle_is_read_in_bits_or_bytes_and_never_guessed() {
     for text in ["4G", "10Mbit/s,150ms", "150 ms, 10 Mbps", "1.25MB/s,150ms", "10000kbit,150ms"] {
         assert_eq!(text.parse::<Throttle>().unwrap(), link, "{text}");
     }
-    for text in ["", "10", "1,5Mbit", "0Mbit", "-5ms", "fast", "1é"] {
+    for text in ["", "10", "1,5Mbit", "0Mbit", "-5ms", "60001ms", "0.9kbit", "fast", "1é"] {
         assert!(text.parse::<Throttle>().is_err(), "{text}");
     }
 }
