@@ -7,6 +7,7 @@ pub mod publish;
 pub mod serve;
 pub mod store;
 mod tls;
+mod within;
 
 pub use environment::{ENCRYPTION_KEY, Environment, SIGNING_KEY};
 pub use error::{Error, Result};

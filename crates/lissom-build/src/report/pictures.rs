@@ -16,6 +16,7 @@ use crate::store::{Blob, sweep_unfinished, write_whole};
 
 const FOLDER: &str = "pictures";
 const PNG_END: &[u8] = b"IEND\xae\x42\x60\x82";
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 const MAX_COPIES: usize = 100;
 const MAX_COPIED_BYTES: u64 = 20_000_000;
 
@@ -23,8 +24,7 @@ pub(super) fn attach(report: &mut Report, folder: &Path, game: &Path, out: &Path
     // A split moves most outputs into packs.
     let is_split = report.delivery.is_some();
     let is_there = |output: &str| !is_split || out.join(output).is_file();
-    let [game, out] = [game, out]
-        .map(|to| url(&pathdiff::diff_paths(to, folder).unwrap_or_else(|| to.to_owned())));
+    let [game, out] = [game, out].map(|to| address(to, folder));
     let link = |base: &str, path: &str| format!("{base}/{}", url(Path::new(path)));
     let (mut copies, mut copied_bytes) =
         (Copies { folder: &folder.join(FOLDER), names: FxHashSet::default() }, 0);
@@ -64,8 +64,20 @@ fn is_astc(file: &FileReport) -> bool {
     file.astc.as_ref().is_some_and(|astc| astc.output == file.output)
 }
 
+/// The URL of one folder in a page that lies in another.
+fn address(to: &Path, from: &Path) -> String {
+    match pathdiff::diff_paths(to, from).filter(|way| way.is_relative()) {
+        Some(way) => url(&way),
+        // On Windows, no relative path leads to another drive.
+        None => {
+            const OUTSIDE_PATH: &AsciiSet = &ESCAPED.remove(b':').remove(b'/');
+            let path = to.to_string_lossy().replace('\\', "/");
+            format!("file:///{}", percent_encode(path.as_bytes(), OUTSIDE_PATH))
+        }
+    }
+}
+
 fn url(path: &Path) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
     path.iter()
         .map(|part| percent_encode(part.as_encoded_bytes(), ESCAPED).to_string())
         .collect::<Vec<_>>()

@@ -33,7 +33,8 @@ fn write_via(
     let mut file =
         tempfile::Builder::new().prefix(UNFINISHED).make_in(scratch, create).at("write", path)?;
     fill(file.as_file_mut())?;
-    file.persist(path).map(drop).at("write", path)
+    // On Windows, `persist` takes no long path, and replaces no file that someone is reading.
+    std::fs::rename(&file, path).map(|()| file.disable_cleanup(true)).at("write", path)
 }
 
 /// Replaces a file whole or not at all.

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use blake3::Hash;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::record::{Record, Written};
 use super::{Blob, Cache, Stamps, sweep_unfinished, write_via};
 use crate::error::{At, Error, Result};
+use crate::scan::logical_path;
 
 /// A file that the output folder should hold.
 #[derive(Clone)]
@@ -139,11 +140,18 @@ impl Output {
         changed: &[(&OutputFile, Current)],
         stale: &BTreeSet<PathBuf>,
     ) -> Result<()> {
+        // Where case is ignored, a file renamed to `hero.png` finds its own `Hero.png` in the way.
+        let folded = |path: &Path| logical_path(path).to_lowercase();
+        let renamed: FxHashMap<_, _> = stale.iter().map(|path| (folded(path), path)).collect();
         let mut foreign = BTreeSet::new();
         for (OutputFile { relative, blob, .. }, current) in changed {
             let is_ours = match current {
                 Current::Nothing => true,
-                Current::File(hash) => self.is_spare(relative, *hash, Some(blob)),
+                Current::File(hash) => {
+                    let old = renamed.get(&folded(relative));
+                    old.is_some_and(|old| self.record.has(old, *hash))
+                        || self.is_spare(relative, *hash, Some(blob))
+                }
                 // A folder may give way if all that it holds is stale.
                 Current::Other => walkdir::WalkDir::new(self.folder.join(relative))
                     .follow_root_links(false)

@@ -77,6 +77,17 @@ fn a_deleted_output_comes_back_and_a_whole_one_is_not_written_again() {
 }
 
 #[test]
+fn a_changed_file_may_be_renamed_to_another_case() {
+    let game = built();
+    // This is how the output looks on a system that ignores case.
+    game.put("out/A.txt", "a.txt");
+    fs::remove_file(game.path("game/a.txt")).unwrap();
+    game.put("game/A.txt", "newer");
+    game.build();
+    assert_eq!(game.tree("out"), game.tree("game"));
+}
+
+#[test]
 fn a_report_never_overwrites_someone_elses_page() {
     let game = Game::new([]);
     game.put("out-report/index.html", "<h1>mine</h1>");

@@ -11,6 +11,7 @@ use super::record::is_publishable;
 use crate::Environment;
 use crate::error::{At, Result, refuse};
 use crate::store::HISTORY;
+use crate::within::within;
 
 /// Which files of a folder are published, and how. `()` takes them all.
 pub trait Selection: Sync {
@@ -58,8 +59,7 @@ pub(super) fn scan(
 ) -> Result<(BTreeMap<String, Scanned>, Vec<LeftOut>)> {
     let examine = |file: PathBuf| {
         let path = logical(root, &file)?;
-        let real = dunce::canonicalize(&file).ok().filter(|real| real.starts_with(root));
-        let Some(real) = real.filter(|real| real.is_file()) else {
+        let Some(real) = within(root, &file).filter(|real| real.is_file()) else {
             return Ok((path, Err("It is no file, or is a link that leaves the folder.")));
         };
         let screen = |bytes: &[u8]| {
@@ -120,9 +120,7 @@ pub(super) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if !entry.file_type().is_dir() => found.push(entry.into_path()),
-            Ok(entry)
-                if !dunce::canonicalize(entry.path()).is_ok_and(|it| it.starts_with(root)) =>
-            {
+            Ok(entry) if within(root, entry.path()).is_none() => {
                 walk.skip_current_dir();
                 found.push(entry.into_path());
             }

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use super::Options;
 use crate::error::{At, Result, refuse};
 use crate::media::Media;
+use crate::within::within;
 
 /// Smaller files gain less than the header costs, and larger ones would be long in coming.
 const GZIPPED_BYTES: std::ops::Range<u64> = 128..64 << 20;
@@ -102,9 +103,8 @@ impl Site {
     fn inside(&self, path: &str) -> Option<PathBuf> {
         let is_plain =
             Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        let mut found = self.layers.iter().map(|layer| dunce::canonicalize(layer.join(path)));
-        let real = is_plain.then(|| found.find_map(Result::ok))??;
-        real.starts_with(&self.root).then_some(real)
+        is_plain
+            .then(|| self.layers.iter().find_map(|layer| within(&self.root, &layer.join(path))))?
     }
 
     pub fn file(&self, path: &str) -> Option<Opened> {

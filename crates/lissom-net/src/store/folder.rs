@@ -4,7 +4,7 @@
 use std::fmt;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use bytes::Bytes;
 
@@ -20,10 +20,14 @@ impl Folder {
         let mut root = PathBuf::new();
         for part in std::path::absolute(path).at("find", path)?.components() {
             match part {
-                std::path::Component::ParentDir => drop(root.pop()),
-                part => root.push(part),
+                Component::ParentDir => drop(root.pop()),
+                Component::Normal(name) => {
+                    root.push(name);
+                    root = dunce::canonicalize(&root).unwrap_or(root);
+                }
+                // `X:` alone means that drive's current folder, so it must not be resolved.
+                start => root.push(start),
             }
-            root = dunce::canonicalize(&root).unwrap_or(root);
         }
         if root.is_file() {
             refuse!("{} is a file. Name a folder.", path.display());
@@ -45,7 +49,8 @@ impl Folder {
             fill(file.as_file_mut())?;
             file.as_file().sync_data()?;
             fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
-            io::Result::Ok(file.persist(&path).map(drop)?)
+            // On Windows, `persist` takes no long path, and replaces no file that is being served.
+            fs::rename(&file, &path).map(|()| file.disable_cleanup(true))
         };
         write().at("write", &path)
     }
