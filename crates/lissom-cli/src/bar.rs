@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use lissom_build::Progress;
 
+use crate::terminal::mention;
+
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
 
 pub struct Bar {
@@ -42,7 +44,7 @@ impl Progress for Bar {
         {
             *logged = Instant::now();
             let percent = bar.position() * 100 / bar.length().unwrap_or(0).max(1);
-            eprintln!("{}: {percent}%, {} left", bar.message(), HumanDuration(bar.eta()));
+            mention(&format!("{}: {percent}%, {} left", bar.message(), HumanDuration(bar.eta())));
         }
     }
 }

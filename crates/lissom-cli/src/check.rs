@@ -1,11 +1,29 @@
 //! `lissom check`: holds a finished build to its budgets.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use lissom_build::report::Report;
 
-use crate::arguments::Check;
-use crate::{printable, say, size};
+use crate::terminal::{say, size};
+use crate::values;
 
 const MAX_LISTED: usize = 20;
+
+#[derive(Args)]
+pub struct Check {
+    /// A report.json, its folder, or the output that it lies beside
+    report: PathBuf,
+    /// The most that one device may download
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    budget: Option<u64>,
+    /// The most GPU memory that all textures together may take
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    gpu_budget: Option<u64>,
+    /// An earlier report to compare with
+    #[arg(long, value_name = "REPORT")]
+    since: Option<PathBuf>,
+}
 
 pub fn run(check: &Check) -> anyhow::Result<()> {
     let report = Report::load(&check.report)?;
@@ -18,16 +36,16 @@ pub fn run(check: &Check) -> anyhow::Result<()> {
     let mut failures = Vec::new();
     for (name, budget, measure) in measures {
         let bytes = measure(&report);
-        let of = budget.map(|budget| format!(" of {}", size(budget.0))).unwrap_or_default();
+        let of = budget.map(|budget| format!(" of {}", size(budget))).unwrap_or_default();
         let change = earlier.as_ref().map(measure).map(|was| {
             format!(" ({}{})", if bytes < was { '-' } else { '+' }, size(bytes.abs_diff(was)))
         });
         say(&format!("{name:12}{}{of}{}", size(bytes), change.unwrap_or_default()));
-        if let Some(budget) = budget.filter(|budget| bytes > budget.0) {
+        if let Some(budget) = budget.filter(|budget| bytes > *budget) {
             failures.push(format!(
                 "{name} is {} over its budget of {}.",
-                size(bytes - budget.0),
-                size(budget.0)
+                size(bytes - budget),
+                size(budget)
             ));
         }
     }
@@ -47,7 +65,7 @@ pub fn run(check: &Check) -> anyhow::Result<()> {
                 "{:>10}{:>12}  {}{new}",
                 size(file.download_bytes),
                 size(file.gpu_bytes),
-                printable(&file.source)
+                file.source
             ));
         }
         if grown.len() > MAX_LISTED {

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use lissom_build::Progress;
-use lissom_build::settings::{self, Settings};
+use lissom_build::settings;
 use lissom_net::publish::{Event, Publisher};
 use lissom_net::{Environment, store};
 
 use crate::bar::Bar;
-use crate::{printable, say};
+use crate::config;
+use crate::terminal::say;
 
 #[derive(Args)]
 pub struct Destinations {
@@ -23,16 +24,14 @@ pub struct Destinations {
 
 impl Destinations {
     pub fn open(self, environment: &Environment) -> anyhow::Result<(Publisher, settings::Publish)> {
-        let found = || Some(settings::FILE_NAME.into()).filter(|path: &PathBuf| path.is_file());
-        let config = self.config.or_else(found);
-        let settings =
-            config.as_deref().map(Settings::load).transpose()?.unwrap_or_default().publish;
+        let config = config::find(self.config, None);
+        let settings = config::load(config.as_deref())?.publish;
         let beside = config.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let (places, base) =
             if self.to.is_empty() { (&settings.to, beside) } else { (&self.to, Path::new("")) };
         anyhow::ensure!(
             !places.iter().any(|place| place.trim().is_empty() || place.starts_with('~')),
-            "A destination is empty or starts with `~`. Spell its path out."
+            "a destination is empty or starts with `~`. Spell its path out."
         );
         let open = |place: &String| match store::is_url(place) {
             true => store::open(place, environment),
@@ -42,7 +41,7 @@ impl Destinations {
         let bar = Bar::new();
         publisher.observer = Box::new(move |event| match event {
             Event::Waiting(place) => {
-                say(&printable(&format!("Waiting for another publish or prune in {place}.")));
+                say(&format!("Waiting for another publish or prune in {place}."));
             }
             Event::Started(stage, work) => bar.start(stage, work),
             Event::Advanced(work) => bar.advance(work),

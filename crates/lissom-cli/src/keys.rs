@@ -1,7 +1,6 @@
 //! `lissom keys`: secrets go to a file, and only the public key is printed.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -9,7 +8,8 @@ use clap::Args;
 use lissom_format::release::SigningKey;
 use lissom_net::{ENCRYPTION_KEY, Environment, SIGNING_KEY};
 
-use crate::{printable, say};
+use crate::files;
+use crate::terminal::say;
 
 #[derive(Args)]
 pub struct Keys {
@@ -27,7 +27,10 @@ pub struct Keys {
 pub fn run(Keys { file, encrypt, public }: &Keys) -> anyhow::Result<()> {
     if *public {
         let key: Option<SigningKey> = Environment::of_process().key(SIGNING_KEY)?;
-        say(&key.with_context(|| format!("{SIGNING_KEY} is not set."))?.public_key().to_string());
+        say(&key
+            .with_context(|| format!("{SIGNING_KEY} is not set. `lissom keys` makes keys."))?
+            .public_key()
+            .to_string());
         return Ok(());
     }
     ensure!(
@@ -40,16 +43,12 @@ pub fn run(Keys { file, encrypt, public }: &Keys) -> anyhow::Result<()> {
     if *encrypt {
         text += &format!("{ENCRYPTION_KEY}={}\n", random_digits()?);
     }
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    (options.write(true).create_new(true).open(file))
-        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
-        .with_context(|| format!("cannot write {}", file.display()))?;
-    say(&printable(&format!(
-        "Wrote {}. Keep it out of version control, and keep a copy.",
-        file.display()
-    )));
+    files::create(file, options, text.as_bytes())?;
+    say(&format!("Wrote {}. Keep it out of version control, and keep a copy.", file.display()));
     say(&format!("The game's public key is {}", seed.parse::<SigningKey>()?.public_key()));
     Ok(())
 }

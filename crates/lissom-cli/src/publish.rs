@@ -7,9 +7,9 @@ use lissom_build::settings;
 use lissom_net::publish::{Output, Published, Publisher, Selection};
 use lissom_net::{ENCRYPTION_KEY, Environment, SIGNING_KEY};
 
+use crate::after;
 use crate::destinations::Destinations;
-use crate::summary::listed;
-use crate::{after, printable, say, size};
+use crate::terminal::{listed, say, size};
 
 #[derive(Args)]
 pub struct Publish {
@@ -132,13 +132,13 @@ fn print(Published { sequence, is_new, restores, changes }: &Published, publishe
     // Clears the progress bar.
     drop(publisher.observer);
     for change in changes {
-        say(&printable(&format!(
+        say(&format!(
             "{}: {} new ({}), {} put in place",
             change.destination,
             change.uploaded,
             size(change.uploaded_bytes),
             change.switched
-        )));
+        ));
         listed(change.set_aside.iter().map(|path| format!("  Set aside as {path}")))
             .for_each(|line| say(&line));
     }

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use lissom::reddot::{Format, RedDots, Settings, Table};
 use lissom_build::compile::reddot;
 
-use crate::{printable, say, size};
+use crate::files;
+use crate::terminal::{counted, say, size};
 
 #[derive(Args)]
 pub struct Reddot {
@@ -30,19 +31,16 @@ enum Form {
 
 pub fn run(Reddot { table: path, out, print }: Reddot) -> Result<()> {
     let name = path.display();
-    let bytes = fs::read(&path).with_context(|| format!("cannot read {name}"))?;
+    let bytes = fs::read(&path).map_err(|cause| files::failed("read", &path, &cause))?;
     let table = reddot::read(&bytes).map_err(|fault| {
         anyhow!("{name} {}", fault.to_string().replace(", or give it `skip = true`", ""))
     })?;
-    let mut summary = format!("{name} has {} red dots.", table.rows.len());
+    let mut summary = format!("{name} has {}.", counted(table.rows.len(), "red dot"));
     if let Some(out) = out {
         let is_source = fs::canonicalize(&out).ok() == fs::canonicalize(&path).ok();
         ensure!(!is_source, "{name} is the table itself. Give --out another name.");
         let compiled = table.to_bytes();
-        out.parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&out, &compiled))
-            .with_context(|| format!("cannot write {}", out.display()))?;
+        files::replace(&out, &compiled)?;
         summary += &format!(" Wrote {}, {}.", out.display(), size(compiled.len() as u64));
     }
     let further = further_show_types(&table);
@@ -50,7 +48,7 @@ pub fn run(Reddot { table: path, out, print }: Reddot) -> Result<()> {
         summary +=
             &format!("\nThe game's settings must add these show types: {}.", further.join(", "));
     }
-    say(&printable(&print.map_or(Ok(summary), |form| tree(table, form))?));
+    say(&print.map_or(Ok(summary), |form| tree(table, form))?);
     Ok(())
 }
 

@@ -1,15 +1,17 @@
 //! `lissom releases` and `lissom prune`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
-use console::style;
+use console::Style;
 use lissom_net::Environment;
 use lissom_net::publish::{History, Record, Retention, State};
+use lissom_net::store::is_url;
 use serde_json::{Value, json};
 
 use crate::destinations::Destinations;
-use crate::{printable, say, size, warn};
+use crate::terminal::{counted, say, say_exactly, say_in, size, warn};
 
 #[derive(Args)]
 pub struct Releases {
@@ -38,7 +40,7 @@ pub struct Prune {
 pub fn list(releases: Releases) -> anyhow::Result<()> {
     let histories = releases.destinations.open(&Environment::of_process())?.0.histories()?;
     if releases.json {
-        say(&format!("{:#}", Value::from_iter(histories.iter().map(to_json))));
+        say_exactly(format!("{:#}", Value::from_iter(histories.iter().map(to_json))));
     } else {
         histories.iter().for_each(print);
     }
@@ -58,15 +60,20 @@ fn name(state: State) -> &'static str {
 }
 
 fn print(history: &History) {
-    say(&printable(&history.destination));
+    say(&history.destination);
     if history.records.is_empty() {
-        return say("  No releases.");
+        let is_there = is_url(&history.destination) || Path::new(&history.destination).exists();
+        return say(if is_there {
+            "  No releases."
+        } else {
+            "  No releases: there is no such folder."
+        });
     }
     let row = |[number, state, time, files, bytes, id, notes]: [&str; 7]| {
         format!("{number:>9}  {state:12}{time:18}{files:>7}{bytes:>11}  {id:10.8}{notes}")
     };
     let heading = row(["release", "state", "published (UTC)", "files", "size", "content", ""]);
-    say(&style(heading.trim_end()).dim().to_string());
+    say_in(&Style::new().dim(), heading.trim_end());
     for (record, state) in history.states().rev() {
         let notes = [
             record.note.as_ref().map(|note| note.replace('\n', " ")),
@@ -83,7 +90,7 @@ fn print(history: &History) {
             &record.id,
             &notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
         ]);
-        say(&printable(line.trim_end()));
+        say(line.trim_end());
     }
 }
 
@@ -118,22 +125,23 @@ pub fn prune(prune: Prune) -> anyhow::Result<()> {
     };
     let all = publisher.prune(retention)?;
     for pruned in &all {
-        say(&printable(&pruned.destination));
+        say(&pruned.destination);
         for (path, bytes) in &pruned.files {
-            say(&format!("{:>11}  {}", size(*bytes), printable(path)));
+            say(&format!("{:>11}  {path}", size(*bytes)));
         }
         for path in &pruned.edited {
-            say(&format!("  {} was edited since, so it stays.", printable(path)));
+            say(&format!("  {path} was edited since, so it stays."));
         }
         let numbers: Vec<_> = pruned.releases.iter().map(u64::to_string).collect();
         say(&if numbers.is_empty() {
             "  Nothing to prune: every release is among the latest, or was live lately.".into()
         } else {
             format!(
-                "  {} {} files ({}) and the records of releases {}.",
+                "  {} {} ({}) and the records of {}: {}.",
                 if prune.yes { "Deleted" } else { "Would delete" },
-                pruned.files.len(),
+                counted(pruned.files.len(), "file"),
                 size(pruned.files.values().sum()),
+                counted(numbers.len(), "release"),
                 numbers.join(", ")
             )
         });

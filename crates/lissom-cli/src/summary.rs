@@ -1,13 +1,10 @@
 //! What a finished build prints.
 
-use console::style;
+use console::Style;
 use lissom_build::Built;
 use lissom_build::report::{Delivery, Forecast, Kind, Totals};
 
-use crate::{printable, say, size, warn};
-
-/// The report has the rest.
-const MAX_LISTED: usize = 50;
+use crate::terminal::{listed, say, say_in, size, warn};
 
 pub fn print(Built { out, report_folder, report }: &Built) {
     listed(report.warnings.iter().cloned()).for_each(|warning| warn(&warning));
@@ -19,16 +16,16 @@ pub fn print(Built { out, report_folder, report }: &Built) {
         &report.target,
         ["files", "before", "after", "saved", "zipped before", "zipped after"].map(String::from),
     );
-    say(&format!("\n{}", style(heading).dim()));
+    say_in(&Style::new().dim(), &format!("\n{heading}"));
     report.kinds.iter().for_each(|kind| say(&row(&kind.kind.to_string(), &kind.totals)));
     if report.manifest_bytes > 0 {
         say(&columns(
-            if report.target.starts_with("atlas") { "sheets" } else { "manifest" },
+            if report.target.starts_with("atlas") { "sheets" } else { "Lissom's own" },
             ["", "", &size(report.manifest_bytes), "", "", &size(report.manifest_zipped)]
                 .map(String::from),
         ));
     }
-    say(&format!("{}\n", style(row("total", &report.totals)).bold()));
+    say_in(&Style::new().bold(), &(row("total", &report.totals) + "\n"));
 
     let lowest = report
         .files
@@ -70,7 +67,7 @@ pub fn print(Built { out, report_folder, report }: &Built) {
         ("Report", Some(near(&report_folder.join("index.html")))),
     ];
     for (label, value) in lines {
-        value.inspect(|value| say(&format!("{label:14}{}", printable(value))));
+        value.inspect(|value| say(&format!("{label:14}{value}")));
     }
 }
 
@@ -90,32 +87,15 @@ fn stalls(Forecast { bytes_per_second, stalled_ms, stalls }: &Forecast) -> Strin
     }
 }
 
-pub fn listed(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
-    let more =
-        (lines.len() > MAX_LISTED).then(|| format!("and {} more.", lines.len() - MAX_LISTED));
-    lines.take(MAX_LISTED).map(|line| printable(&line)).chain(more)
-}
-
 fn row(name: &str, totals: &Totals) -> String {
-    let kept = if totals.bytes_before == 0 {
-        1.0
-    } else {
-        totals.bytes_after as f64 / totals.bytes_before as f64
+    let saved = match totals.bytes_before.checked_sub(totals.bytes_after) {
+        Some(bytes) => format!("{:.0}%", 100.0 * bytes as f64 / totals.bytes_before.max(1) as f64),
+        None => "grew".into(),
     };
     let [before, after, zipped_before, zipped_after] =
         [totals.bytes_before, totals.bytes_after, totals.zipped_before, totals.zipped_after]
             .map(size);
-    columns(
-        name,
-        [
-            totals.files.to_string(),
-            before,
-            after,
-            format!("{:.0}%", 100.0 * (1.0 - kept)),
-            zipped_before,
-            zipped_after,
-        ],
-    )
+    columns(name, [totals.files.to_string(), before, after, saved, zipped_before, zipped_after])
 }
 
 fn columns(

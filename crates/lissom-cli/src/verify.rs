@@ -1,16 +1,16 @@
 //! `lissom verify`: boots a build beside its original, and says what has changed.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
-use console::style;
+use console::Style;
 use lissom_verify::{Boot, Comparison, Measures, Options, Protocol, Throttle};
 use serde_json::json;
 
-use crate::{printable, say, size};
+use crate::terminal::{mention, say, say_in, size};
+use crate::{files, values};
 
 /// The version of `verify.json`.
 const VERSION: u32 = 1;
@@ -24,7 +24,7 @@ pub struct Verify {
     /// What Lissom made of it
     after: PathBuf,
     /// The network to imitate, as for `lissom serve`
-    #[arg(long, value_name = "LINK", default_value = "4g")]
+    #[arg(long, value_name = "LINK", default_value = "4g", value_parser = values::link)]
     throttle: Throttle,
     /// Speak HTTP/2
     #[arg(long)]
@@ -83,17 +83,10 @@ pub fn run(verify: Verify) -> Result<()> {
         timeout: verify.timeout,
         ..Options::default()
     };
-    let save = |name: &str, bytes: &[u8]| {
-        let written =
-            fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), bytes));
-        written.with_context(|| format!("cannot write {}", folder.join(name).display()))
-    };
+    let save = |name: &str, bytes: &[u8]| files::replace(&folder.join(name), bytes);
     let boot = |game: &Path, options: &Options, original| {
-        eprintln!(
-            "Booting {}{}",
-            printable(&game.display().to_string()),
-            if options.astc { "" } else { " without ASTC" }
-        );
+        let without = if options.astc { "" } else { " without ASTC" };
+        mention(&format!("Booting {}{without}", game.display()));
         Boot::run(game, options, original)
     };
     if lissom_verify::is_minigame(&verify.before) {
@@ -123,22 +116,20 @@ pub fn run(verify: Verify) -> Result<()> {
     )?;
 
     print(&runs);
-    say(&printable(&format!("{:18}{}", "Screenshots", folder.display())));
+    say(&format!("{:18}{}", "Screenshots", folder.display()));
     ensure!(
         runs.iter().all(|(_, run)| run.faults.is_empty()),
         "{} does not pass.",
         verify.after.display()
     );
-    say(&style("Passed: the same screen, with no new error, failed request or draw call.")
-        .green()
-        .to_string());
+    let verdict = "Passed: the same screen, with no new error, failed request or draw call.";
+    say_in(&Style::new().green(), verdict);
     Ok(())
 }
 
 fn beside(after: &Path) -> Result<PathBuf> {
-    let mut name = fs::canonicalize(after)
-        .with_context(|| format!("cannot read {}", after.display()))?
-        .into_os_string();
+    let real = dunce::canonicalize(after).map_err(|cause| files::failed("read", after, &cause))?;
+    let mut name = real.into_os_string();
     name.push("-verify");
     Ok(name.into())
 }
@@ -153,7 +144,7 @@ fn print(runs: &[(&str, Comparison)]) {
     };
     let heading =
         ["before"].iter().chain(runs.iter().map(|(name, _)| name)).map(|name| name.to_string());
-    say(&format!("\n{}", style(row("", heading.collect())).dim()));
+    say_in(&Style::new().dim(), &format!("\n{}", row("", heading.collect())));
     measures("First screen", &|run| Some(format!("{:.2} s", run.first_screen_ms? as f64 / 1000.0)));
     measures("Bytes until then", &|run| run.first_screen_bytes.map(size));
     measures("Bytes in all", &|run| Some(size(run.bytes)));
@@ -168,7 +159,7 @@ fn print(runs: &[(&str, Comparison)]) {
     ));
     for (name, run) in runs {
         for line in run.notes.iter().chain(run.faults.iter().take(MAX_LISTED)) {
-            say(&printable(&format!("{name}: {line}")));
+            say(&format!("{name}: {line}"));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The `lissom` command, run as a user would on the sample game.
 
 mod bucket;
+mod manners;
 mod players;
 mod publish;
 mod s3;

@@ -148,9 +148,9 @@ fn a_website_is_called_one_and_a_split_gives_way_only_to_its_own_kind() {
     }
     let (_, summary) = desk.lissom("build game -o site --target web --trace trace.txt");
     assert!(!summary.contains("website"), "{summary}");
-    // The loader is many times the game's size, which makes the widest of percentages.
+    // The loader is many times the game's size.
     let total = summary.lines().find(|line| line.starts_with("total")).unwrap();
-    assert!(total.contains("B ") && total.contains(" -") && !total.contains("B-"), "{total}");
+    assert!(total.contains(" grew "), "{total}");
 
     desk.expect(MINIGAME, true, &[]);
     for (live, others) in

@@ -1,76 +1,21 @@
-//! The command line, and its translation into a request.
+//! `lissom build`, `astc` and `atlas`: flags become a request, and the pipeline runs it.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, ValueEnum};
 use lissom_build::astc::{Block, Container, Preset};
 use lissom_build::atlas::export::Format;
-use lissom_build::settings::{self, Quality, Scale, Settings};
-use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Shard, Target, split};
+use lissom_build::settings::{self, Quality, Scale};
+use lissom_build::{DEFAULT_CACHE_BYTES, Goal, Request, Shard, Target, build, split};
 
-/// Makes games small to download and light to run.
-#[derive(Parser)]
-#[command(name = "lissom", version)]
-pub enum Command {
-    /// Give every file of a game its smallest form that passes the quality floor
-    #[command(
-        after_help = "Examples:\n  lissom build game -o out\n  lissom build game -o out --target web,mobile --budget 30MB\n  lissom build game -o out --target minigame --trace trace.txt --first-package 4MB"
-    )]
-    Build(Build),
-    /// Write each image as ASTC, in the largest blocks that pass
-    #[command(after_help = "Example:\n  lissom astc art -o textures --preset cocos")]
-    Astc(Astc),
-    /// Pack images into atlas pages, with sheets that other engines read
-    #[command(
-        after_help = "Example:\n  lissom atlas art/ui -o public --name ui --format json --rotate"
-    )]
-    Atlas(Atlas),
-    /// Fail if a build is over a budget, and show what grew
-    #[command(
-        after_help = "Example:\n  lissom check out-report --budget 30MB --gpu-budget 200MB --since last/report.json"
-    )]
-    Check(Check),
-    /// Check a table of red dots, and compile it for any engine
-    #[command(after_help = "Example:\n  lissom reddot design/reddot.xlsx -o public/reddot.bin")]
-    Reddot(crate::reddot::Reddot),
-    /// Write a commented lissom.toml
-    Init {
-        /// Where to write it
-        #[arg(default_value = ".")]
-        folder: PathBuf,
-    },
-    /// Make keys that sign and encrypt releases
-    Keys(crate::keys::Keys),
-    /// Show what only retired releases need, and with --yes delete it
-    #[command(after_help = "Example:\n  lissom prune --to s3://games/mine --keep 3 --yes")]
-    Prune(crate::releases::Prune),
-    /// Make an output the live release, in folders or S3 buckets
-    #[command(
-        after_help = "Examples:\n  lissom publish out --to /srv/www/game\n  lissom publish out --to s3://games/mine --to s3://mirror/mine --sign"
-    )]
-    Publish(crate::publish::Publish),
-    /// List the releases at a destination
-    Releases(crate::releases::Releases),
-    /// Publish an earlier release again, under a higher number
-    #[command(
-        after_help = "Examples:\n  lissom rollback --to s3://games/mine\n  lissom rollback 41 --to s3://games/mine"
-    )]
-    Rollback(crate::publish::Rollback),
-    /// Serve a web game on loopback, and record which files a playthrough uses
-    #[command(
-        after_help = "Examples:\n  lissom serve game --record trace.txt\n  lissom serve out --throttle 10Mbit/s,150ms"
-    )]
-    Serve(crate::serve::Serve),
-    /// Boot a build and its original in headless Chromium, and compare them
-    #[command(after_help = "Example:\n  lissom verify game out --size 390x844")]
-    Verify(crate::verify::Verify),
-}
+use crate::bar::Bar;
+use crate::terminal::say;
+use crate::{cache, config, summary, values};
 
 /// What every command that runs the pipeline takes.
 #[derive(Args)]
-pub struct Common {
+struct Common {
     /// The folder to read, which is never written to
     #[arg(value_name = "GAME")]
     game: PathBuf,
@@ -96,8 +41,8 @@ pub struct Common {
     #[arg(long, value_name = "N/OF")]
     shard: Option<Shard>,
     /// The size that the cache is trimmed to [default: 2GB]
-    #[arg(long, value_name = "SIZE")]
-    cache_size: Option<ByteSize>,
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    cache_size: Option<u64>,
     /// The number of threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -110,45 +55,41 @@ pub struct Common {
 pub struct Build {
     #[command(flatten)]
     common: Common,
-    /// web, mobile or minigame: allows new formats, atlases and scaling, loaded through a manifest
+    /// Where the game runs (minigame is WeChat and Douyin). Allows new formats, atlases and scaling
     #[arg(short, long, value_delimiter = ',')]
+    #[arg(value_parser = values::one_of::<Target>(&["web", "mobile", "minigame"]))]
     target: Vec<Target>,
     /// The most that one device may download. Lowers the floor, then scales, until it fits
-    #[arg(long, value_name = "SIZE")]
-    budget: Option<ByteSize>,
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    budget: Option<u64>,
     /// What a playthrough uses, in order: splits the game. Give it again for each further trace
     #[arg(long, value_name = "FILE")]
     trace: Vec<PathBuf>,
     /// The most that the first package may hold, as its host counts [default: 4MB]
-    #[arg(long, value_name = "SIZE")]
-    first_package: Option<ByteSize>,
-    /// The Mbit/s that the report predicts stalls for [default: 10]
-    #[arg(long, value_name = "MBIT", requires = "trace", value_parser = bytes_per_second)]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    first_package: Option<u64>,
+    /// The rate that the report predicts stalls for, such as 2.5Mbit/s or 3g [default: 10Mbit/s]
+    #[arg(long, value_name = "RATE", requires = "trace", value_parser = values::bytes_per_second)]
     bandwidth: Option<u64>,
     /// Where OUT/cdn will be published, for a Cocos mini-game [default: the editor's server address]
     #[arg(long, value_name = "URL")]
     cdn: Option<settings::Cdn>,
 }
 
-fn bytes_per_second(mbit: &str) -> Result<u64, &'static str> {
-    let mbit = mbit.to_lowercase();
-    let number = mbit.trim_end_matches("/s").trim_end_matches("mbit").trim_end_matches("mbps");
-    let rate = number.trim().parse().ok().filter(|rate| (0.01..=100_000.0).contains(rate));
-    rate.map(|rate: f64| (rate * 125_000.0) as u64).ok_or("give Mbit/s, such as 2.5")
-}
-
 #[derive(Args)]
 pub struct Astc {
     #[command(flatten)]
     common: Common,
-    /// The block sizes and container of an engine: cocos, unity, three, phaser or pixi
+    /// The block sizes and container of an engine
     #[arg(long, value_name = "ENGINE")]
+    #[arg(value_parser = values::one_of::<Preset>(&["cocos", "unity", "three", "phaser", "pixi"]))]
     preset: Option<Preset>,
     /// The block sizes to choose from, such as 4x4,6x6 [default: all 14]
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     blocks: Vec<Block>,
-    /// astc, ktx or ktx2 [default: astc]
+    /// The file format [default: astc]
     #[arg(long)]
+    #[arg(value_parser = values::one_of::<Container>(&["astc", "ktx", "ktx2"]))]
     container: Option<Container>,
     /// Add mipmaps
     #[arg(long)]
@@ -198,35 +139,22 @@ enum SheetFormat {
     Libgdx,
 }
 
-#[derive(Args)]
-pub struct Check {
-    /// A report.json, its folder, or the output that it lies beside
-    pub report: PathBuf,
-    /// The most that one device may download
-    #[arg(long, value_name = "SIZE")]
-    pub budget: Option<ByteSize>,
-    /// The most GPU memory that all textures together may take
-    #[arg(long, value_name = "SIZE")]
-    pub gpu_budget: Option<ByteSize>,
-    /// An earlier report to compare with
-    #[arg(long, value_name = "REPORT")]
-    pub since: Option<PathBuf>,
+pub fn run(request: &Request) -> anyhow::Result<()> {
+    if let Some(path) = &request.settings.origin {
+        say(&format!("Settings from {}", path.display()));
+    }
+    let built = build(request, &Bar::new())?;
+    built.iter().for_each(summary::print);
+    if let Some(shard) = request.shard {
+        say(&format!("Shard {shard} is in the cache. When all are, build once without --shard."));
+    }
+    Ok(())
 }
 
 impl Common {
     fn request(self, goal: Goal) -> anyhow::Result<Request> {
-        let (cache, shared_cache) = crate::cache::open(self.cache)?;
-        let found = || {
-            [self.game.join(settings::FILE_NAME), settings::FILE_NAME.into()]
-                .into_iter()
-                .find(|path| path.is_file())
-        };
-        let mut settings = self
-            .config
-            .or_else(found)
-            .map(|path| Settings::load(&path))
-            .transpose()?
-            .unwrap_or_default();
+        let (cache, shared_cache) = cache::open(self.cache)?;
+        let mut settings = config::load(config::find(self.config, Some(&self.game)).as_deref())?;
         if let Some(quality) = self.quality {
             settings.quality = quality;
             settings.profiles.values_mut().for_each(|profile| profile.quality = None);
@@ -241,7 +169,7 @@ impl Common {
             cache,
             shared_cache,
             shard: self.shard,
-            cache_bytes: self.cache_size.map_or(DEFAULT_CACHE_BYTES, |size| size.0),
+            cache_bytes: self.cache_size.unwrap_or(DEFAULT_CACHE_BYTES),
             jobs: self.jobs,
             strict: self.strict,
             split: None,
@@ -251,15 +179,12 @@ impl Common {
 
 impl Build {
     pub fn request(self) -> anyhow::Result<Request> {
-        let mut request = self.common.request(Goal::Game {
-            targets: self.target,
-            budget_bytes: self.budget.map(|size| size.0),
-        })?;
+        let mut request =
+            self.common.request(Goal::Game { targets: self.target, budget_bytes: self.budget })?;
         request.settings.cdn = self.cdn.or(request.settings.cdn);
         if !self.trace.is_empty() || self.first_package.is_some() {
             let split = request.split.insert(split::Options::load(&self.trace)?);
-            split.first_package_bytes =
-                self.first_package.map_or(split.first_package_bytes, |size| size.0);
+            split.first_package_bytes = self.first_package.unwrap_or(split.first_package_bytes);
             split.bytes_per_second = self.bandwidth.unwrap_or(split.bytes_per_second);
         }
         Ok(request)
