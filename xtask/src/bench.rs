@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::shell::{cargo, run, target};
-use crate::{network, npm, setup, town};
+use crate::{lissom, network, npm, setup, town};
 
 enum Need {
     /// The encoders as a library, which take minutes to compile.
@@ -59,7 +59,7 @@ pub fn named(arguments: &[String]) -> Result<()> {
             Command if std::env::var_os("LISSOM_BIN").is_some() => {}
             Command => _ = build.args(["--package", "lissom-cli"]),
             Package => npm::pack(&[])?,
-            Town => town::build_site(&town::command()?)?,
+            Town => town::build_site(&lissom::command()?)?,
             Network => setup::software_gl().and_then(|()| network::compile_page().map(drop))?,
             Chromium => setup::chromium()?,
             Debian(program, package) => setup::debian(&[(program, package)])?,

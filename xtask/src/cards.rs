@@ -5,12 +5,13 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::shell::{command, run, target};
-use crate::{npm, setup, town};
+use crate::{lissom, npm, setup};
 
 pub fn play() -> Result<()> {
     setup::chromium()?;
+    setup::fonts()?;
     npm::pack(&[])?;
-    let (lissom, folder) = (town::command()?, target().join("demos/cards"));
+    let (lissom, folder) = (lissom::command()?, target().join("demos/cards"));
     run(command("node demos/cards/build.mjs").arg(&folder).env("LISSOM_BIN", &lissom))?;
     run(Command::new(lissom).arg("serve").arg(folder.join("out")))
 }

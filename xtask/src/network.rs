@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use crate::npm;
-use crate::shell::{cargo, command, root, run, target};
+use crate::shell::{cargo, command, copy_folder, root, run, target};
 
 const RUN: &str = "run --quiet --release --package network --features window";
 
@@ -33,7 +33,6 @@ pub fn compile_page() -> Result<PathBuf> {
     let (source, site) = (root().join("demos/network/web"), target().join("demos/network"));
     run(command("npx --no-install tsc --outDir").arg(&site).arg("--project").arg(&source))?;
     fs::copy(source.join("index.html"), site.join("index.html"))?;
-    let copy = "require('node:fs').cpSync(...process.argv.slice(1), { recursive: true })";
-    run(command("node --eval").arg(copy).arg("npm/dist").arg(site.join("lissom")))?;
+    copy_folder(&root().join("npm/dist"), &site.join("lissom"))?;
     Ok(site)
 }

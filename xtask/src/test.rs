@@ -1,17 +1,26 @@
 //! Every check that a change must pass.
 
+use std::process::Command;
+
 use anyhow::Result;
 
-use crate::shell::{cargo, command, run, target};
-use crate::{network, npm, setup, town};
+use crate::shell::{cargo, command, is_installed, root, run, target};
+use crate::{dist, network, npm, setup, toolchains, town};
 
 pub fn all() -> Result<()> {
     setup::rust_components()?;
+    setup::compilers()?;
     setup::alsa()?;
     run(&mut cargo("fmt --all --check"))?;
     // Installing, linking and most tests leave a core idle, so two things go on at a time.
     together(compile, || install().and_then(|()| package()))?;
-    together(|| run(&mut cargo("test --locked --workspace --all-features --no-fail-fast")), hosts)
+    together(|| run(&mut cargo("test --locked --workspace --all-features --no-fail-fast")), hosts)?;
+    if !is_installed("weed") {
+        eprintln!(
+            "The tests against S3 were skipped. Install SeaweedFS, or micromamba to fetch it."
+        );
+    }
+    Ok(())
 }
 
 fn together(
@@ -33,11 +42,11 @@ fn compile() -> Result<()> {
 }
 
 fn install() -> Result<()> {
-    setup::cargo_deny()?;
+    toolchains::cargo_deny()?;
     setup::node_modules()?;
     setup::chromium()?;
     setup::fonts()?;
-    setup::seaweedfs()?;
+    toolchains::seaweedfs()?;
     setup::software_gl()?;
     setup::debian(&[("tmxrasterizer", "tiled")])
 }
@@ -52,7 +61,7 @@ fn package() -> Result<()> {
 /// Runs the demos and examples in a window, on a sound device and in a browser.
 fn hosts() -> Result<()> {
     town::build_site(&target().join("debug/lissom"))?;
-    network::build_site(std::process::Command::new(target().join("debug/network")))?;
+    network::build_site(Command::new(target().join("debug/network")))?;
     window()?;
     speakers()?;
     browser()
@@ -78,21 +87,26 @@ fn speakers() -> Result<()> {
     run(command("timeout 60")
         .arg(target().join("debug/examples/speakers"))
         .args(["tests/audio/sounds/tone.opus", "2"])
-        .env("ALSA_CONFIG_PATH", crate::shell::root().join("tests/audio/no-speakers.conf")))
+        .env("ALSA_CONFIG_PATH", root().join("tests/audio/no-speakers.conf")))
 }
 
 /// The tests in Chromium, some of which use the command that `cargo test` has built.
 fn browser() -> Result<()> {
     let (lissom, scratch) = (target().join("debug/lissom"), target().join("sample"));
-    let mut build = std::process::Command::new(&lissom);
+    let mut build = Command::new(&lissom);
     run(build
         .arg("build")
-        .arg(crate::shell::root().join("sample"))
+        .arg(root().join("sample"))
         .arg("--out")
         .arg(scratch.join("out"))
         .arg("--cache")
         .arg(scratch.join("cache")))?;
+    // Without its symbols it is packed in a tenth of the time.
+    let (stripped, packages) = (scratch.join("lissom"), scratch.join("dist"));
+    run(command("strip -o").arg(&stripped).arg(&lissom))?;
+    dist::pack(&dist::for_this_machine(&stripped)?, &packages)?;
     run(command("npm test")
+        .env("LISSOM_DIST", packages)
         .env("LISSOM_BIN", lissom)
         .env("LISSOM_REPORT", scratch.join("out-report/index.html")))
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use crate::shell::{cargo, root, run, target};
-use crate::wasm;
+use crate::{lissom, wasm};
 
 /// What a browser is served. `assets` in it is the output of `lissom build`.
 pub fn site() -> PathBuf {
@@ -17,26 +17,17 @@ pub fn site() -> PathBuf {
 pub fn play(options: &[String]) -> Result<()> {
     match options {
         [] => {
-            assets(&command()?)?;
+            assets(&lissom::command()?)?;
             run(cargo("run --release --package town --").arg(site().join("assets")))
         }
         [web] if web == "--web" => {
-            let lissom = command()?;
+            let lissom = lissom::command()?;
             build_site(&lissom)?;
             run(Command::new(lissom).arg("serve").arg(site()))
         }
-        [build] if build == "--build" => build_site(&command()?),
+        [build] if build == "--build" => build_site(&lissom::command()?),
         _ => bail!("usage: cargo xtask town [--web | --build]"),
     }
-}
-
-/// The `lissom` that `LISSOM_BIN` names, or else one that is built now.
-pub fn command() -> Result<PathBuf> {
-    if let Some(named) = std::env::var_os("LISSOM_BIN") {
-        return Ok(named.into());
-    }
-    run(&mut cargo("build --release --package lissom-cli"))?;
-    Ok(target().join("release/lissom"))
 }
 
 /// Paints the art, and builds it.

@@ -4,9 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use crate::shell::{cargo, command, is_installed, root, run, target};
+use crate::shell::{cargo, command, root, run, target};
+use crate::toolchains;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The features of `lissom-web`. Each is a module.
@@ -23,8 +24,6 @@ const MODULES: &[&str] = &[
     "stream",
     "tier",
 ];
-/// The oldest Binaryen that is used as it is found.
-const OLDEST_BINARYEN: u32 = 121;
 /// Rust's standard library comes compiled with later instructions, which this and `lissom-bindgen` replace.
 const LOWERING: &str = "--enable-sign-ext --signext-lowering";
 
@@ -40,7 +39,7 @@ const RESTRUCTURING: &str = "-Oz --gufa -Oz --flatten --rereloop -Oz";
 
 /// Writes each module with its glue and types into `out`: all, or those in `only` and the missing.
 pub fn build(out: &Path, only: &[String]) -> Result<()> {
-    let wasm_opt = wasm_opt()?;
+    toolchains::wasm_opt()?;
     for module in MODULES {
         let file = out.join(format!("{module}.wasm"));
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
@@ -56,9 +55,8 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         bind(&selection, "lissom_web", out, module)?;
 
         let rewrite = |passes: &str| {
-            let mut command = Command::new(&wasm_opt);
-            command.arg("--mvp-features").args(passes.split_whitespace());
-            run(command.arg(&file).arg("--output").arg(&file))
+            let mut wasm_opt = command(&format!("wasm-opt --mvp-features {passes}"));
+            run(wasm_opt.arg(&file).arg("--output").arg(&file))
         };
         if has_simd(module) {
             rewrite(&format!("{WITH_SIMD} {SHRINKING}"))?;
@@ -79,7 +77,7 @@ pub fn bind(selection: &str, library: &str, out: &Path, name: &str) -> Result<()
     run(cargo(&format!("build --quiet --locked --profile wasm --target {TARGET} {selection}"))
         .arg("--target-dir")
         .arg(&built)
-        .env("RUSTC", rustc()?)
+        .env("RUSTC", toolchains::rustc(TARGET, "1.96.0")?)
         .env("CARGO_ENCODED_RUSTFLAGS", flags(has_simd(name)).join("\x1f")))?;
     let compiled = built.join(TARGET).join(format!("wasm/{library}.wasm"));
     run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(name))
@@ -98,43 +96,4 @@ fn flags(has_simd: bool) -> Vec<String> {
     let simd = has_simd.then_some("-Ctarget-feature=+simd128,+bulk-memory,+nontrapping-fptoint");
     let cpu = ["-Ctarget-cpu=mvp"].into_iter().chain(simd).map(String::from);
     registries.chain([root().to_owned()]).map(hide).chain(cpu).collect()
-}
-
-/// A compiler that has the target: the usual one if it can be given it, else conda-forge's.
-fn rustc() -> Result<PathBuf> {
-    let libraries = command(&format!("rustc --print target-libdir --target {TARGET}")).output()?;
-    let has_target = Path::new(String::from_utf8(libraries.stdout)?.trim()).is_dir();
-    let fetched = toolchain("rust").join("bin/rustc");
-    let add = || command(&format!("rustup target add {TARGET}")).output();
-    if has_target || (!fetched.exists() && add().is_ok_and(|output| output.status.success())) {
-        return Ok("rustc".into());
-    }
-    let advice = format!("run `rustup target add {TARGET}`");
-    from_conda_forge("rust", &format!("rust=1.96.0 rust-std-{TARGET}=1.96.0"), "rustc", &advice)
-}
-
-fn wasm_opt() -> Result<PathBuf> {
-    let version = command("wasm-opt --version").output().ok().and_then(|output| {
-        String::from_utf8(output.stdout).ok()?.split_whitespace().nth(2)?.parse::<u32>().ok()
-    });
-    if version >= Some(OLDEST_BINARYEN) {
-        return Ok("wasm-opt".into());
-    }
-    let advice = format!("put wasm-opt from Binaryen {OLDEST_BINARYEN} or later on PATH");
-    from_conda_forge("binaryen", "binaryen", "wasm-opt", &advice)
-}
-
-/// These stay off the search path, where they would hide the usual Rust.
-fn toolchain(name: &str) -> PathBuf {
-    target().join("toolchains").join(name)
-}
-
-fn from_conda_forge(name: &str, packages: &str, program: &str, advice: &str) -> Result<PathBuf> {
-    let program = toolchain(name).join("bin").join(program);
-    if !program.exists() {
-        ensure!(is_installed("micromamba"), "{advice}, or install micromamba, and try again");
-        let create = format!("micromamba create --yes --quiet --channel conda-forge {packages}");
-        run(command(&create).arg("--prefix").arg(toolchain(name)))?;
-    }
-    Ok(program)
 }
