@@ -100,5 +100,25 @@ export async function newPage(test, browser, options = {}) {
   return page;
 }
 
+/** Waits until the worker of the page's own release is in charge. */
+export async function awaitWorker(page) {
+  const isReady = async () => {
+    const mark = /lissom-site-\w+/.exec(document.documentElement.innerHTML)[0];
+    const keys = await Promise.all(
+      (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
+    );
+    const marks = keys.flat().filter((key) => key.url.includes("?lissom-site-"));
+    return (
+      navigator.serviceWorker.controller?.state === "activated" &&
+      marks.length === 1 &&
+      marks[0].url.endsWith(mark)
+    );
+  };
+  for (let tries = 0; !(await page.evaluate(isReady)); tries++) {
+    assert(tries < 600, "the worker never took over");
+    await page.waitForTimeout(200);
+  }
+}
+
 export const fromModules = (name) =>
   fs.readFileSync(new URL(`../../node_modules/${name}`, import.meta.url));

@@ -5,7 +5,7 @@ import test from "node:test";
 import { brotliDecompressSync, gunzipSync, gzipSync } from "node:zlib";
 import { needsLissom } from "../atlas/harness.mjs";
 import { launchWithWebGl } from "../render/harness.mjs";
-import { Desk, fromModules, newPage, png } from "./harness.mjs";
+import { awaitWorker, Desk, fromModules, newPage, png } from "./harness.mjs";
 
 const browser = await launchWithWebGl();
 test.after(() => browser.close());
@@ -69,26 +69,6 @@ async function assertPlays(page, site, version) {
 
 const deskWith = (t, files) => new Desk(t).write("game", files).write("", { "trace.txt": TRACE });
 const textOf = (page, name) => page.evaluate(async (name) => (await fetch(name)).text(), name);
-
-/** Waits until the worker of the page's own release is in charge. */
-async function awaitWorker(page) {
-  const isReady = async () => {
-    const mark = /lissom-site-\w+/.exec(document.documentElement.innerHTML)[0];
-    const keys = await Promise.all(
-      (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
-    );
-    const marks = keys.flat().filter((key) => key.url.includes("?lissom-site-"));
-    return (
-      navigator.serviceWorker.controller?.state === "activated" &&
-      marks.length === 1 &&
-      marks[0].url.endsWith(mark)
-    );
-  };
-  for (let tries = 0; !(await page.evaluate(isReady)); tries++) {
-    assert(tries < 600, "the worker never took over");
-    await page.waitForTimeout(200);
-  }
-}
 
 test(
   "a first visit takes packs without any worker, and every original stays",
