@@ -33,11 +33,11 @@ pub fn install(source: Option<&String>) -> Result<()> {
 fn trial(installer: fn(&Path) -> Result<Command>) -> Result<()> {
     let folder = std::env::temp_dir().join(format!("lissom-trial-{}", std::process::id()));
     empty(&folder)?;
-    // The usual build folder has the libraries compiled already.
-    run(installer(&folder)?
-        .args(["--root", ".", "--target-dir"])
-        .arg(target())
-        .current_dir(&folder))?;
+    // Trials share the compiled libraries. Cargo would take our own crates for fresh too, whatever changed.
+    let built = target().join("trial");
+    run(on_published("clean --release").arg("--target-dir").arg(&built))?;
+    let mut install = installer(&folder)?;
+    run(install.args(["--root", ".", "--target-dir"]).arg(built).current_dir(&folder))?;
     let mut build = Command::new(folder.join("bin").join(lissom::FILE_NAME));
     build.arg("build").arg(root().join("sample")).current_dir(&folder);
     run(build.args(["--out", "out", "--cache", "cache", "--strict"]))?;
@@ -53,9 +53,7 @@ fn from_git(_: &Path) -> Result<Command> {
 
 /// The crates as a registry would get them, with the newest versions of what they use.
 fn from_crates(folder: &Path) -> Result<Command> {
-    let mut package = cargo("package --locked --allow-dirty --no-verify");
-    run(package.args(PUBLISHED.map(|name| format!("--package={name}"))))?;
-
+    run(&mut on_published("package --locked --allow-dirty --no-verify"))?;
     let mut install = cargo(&format!("install --path lissom-cli-{VERSION}"));
     for name in PUBLISHED {
         let packed = target().join(format!("package/{name}-{VERSION}.crate"));
@@ -63,4 +61,8 @@ fn from_crates(folder: &Path) -> Result<Command> {
         install.arg(format!("--config=patch.crates-io.{name}.path='{name}-{VERSION}'"));
     }
     Ok(install)
+}
+
+fn on_published(line: &str) -> Command {
+    cargo(&format!("{line} --package {}", PUBLISHED.join(" --package ")))
 }
