@@ -1,5 +1,5 @@
 // Times a launch in Chromium with a whole release stored, and weighs the loader's download.
-// Usage: node stream.mjs CDN_FOLDER PATH. It prints pairs of a figure's name and its value.
+// Usage: node stream.mjs CDN_FOLDER PATH. It prints its figures as JSON.
 
 import { brotliCompressSync } from "node:zlib";
 import { bundle, newProject, serve } from "../tests/render/harness.mjs";
@@ -38,8 +38,8 @@ await browser.close();
 const files = await bundle(project, 'import { openStream } from "lissom/stream"; openStream();');
 const sizes = Object.values(files).map((file) => brotliCompressSync(file).length);
 console.log(
-  JSON.stringify([
-    ["browser_startup_ms", times.sort((a, b) => a - b)[RUNS >> 1]],
-    ["loader_download_kb", sizes.reduce((sum, size) => sum + size) / 1000],
-  ]),
+  JSON.stringify({
+    browser_startup_ms: times.sort((a, b) => a - b)[RUNS >> 1],
+    loader_download_kb: sizes.reduce((sum, size) => sum + size) / 1000,
+  }),
 );

@@ -16,7 +16,6 @@ mod render;
 mod scale;
 mod screens;
 mod skeletons;
-#[cfg(feature = "stream")]
 mod stream;
 mod systems;
 mod town;
@@ -53,7 +52,6 @@ enum Name {
     #[cfg(feature = "encoders")]
     Shrink,
     Skeletons,
-    #[cfg(feature = "stream")]
     Stream,
     Systems,
     #[cfg(feature = "encoders")]
@@ -78,7 +76,6 @@ fn main() -> anyhow::Result<()> {
         #[cfg(feature = "encoders")]
         Name::Shrink => encoders::shrink::run(&arguments),
         Name::Skeletons => skeletons::run(&arguments),
-        #[cfg(feature = "stream")]
         Name::Stream => stream::run(&arguments),
         Name::Systems => systems::run(&arguments),
         Name::Town => town::run(&arguments),

@@ -3,6 +3,7 @@
 mod commands;
 mod growth;
 mod inputs;
+mod systems;
 
 use anyhow::{Result, ensure};
 
@@ -18,6 +19,11 @@ const PARTS: &[(&str, Part)] = &[
     ("sheet", commands::sheet),
     ("sound", commands::sound),
     ("table", commands::table),
+    ("paths", systems::paths::measure),
+    ("reddot", systems::reddot::measure),
+    ("mixer", systems::mixer::measure),
+    ("loader", systems::loader::measure),
+    ("tiers", systems::tiers::measure),
 ];
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {

@@ -1,11 +1,12 @@
 //! The loader: how long players wait, what updates cost, what faults leave behind, and launches.
 
-mod device;
+pub mod device;
 mod faults;
 mod playthrough;
 mod stalls;
+#[cfg(feature = "stream")]
 mod startup;
-mod studio;
+pub mod studio;
 mod wire;
 
 use std::collections::{BTreeMap, HashSet};
@@ -53,6 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<Figures> {
     figures.set("update_overhead", worst(0));
     figures.set("update_overhead_with_headers", worst(1));
     count_corrupt_states(arguments, &mut figures);
+    #[cfg(feature = "stream")]
     startup::measure(&mut figures)?;
     Ok(figures)
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -45,13 +44,7 @@ pub fn measure(figures: &mut Figures) -> Result<()> {
         game.insert(wanted.clone(), noise(FILES, 200));
     }
     write_folder(&cdn.files, &at("cdn"))?;
-
-    let script = crate::root().join("bench/stream.mjs");
-    let output = Command::new("node").arg(script).arg(at("cdn")).arg(&wanted).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let measured: Vec<(String, f64)> = serde_json::from_slice(&output.stdout)?;
-    measured.iter().for_each(|(name, value)| figures.set(name, *value));
-    Ok(())
+    figures.add_from_node("stream.mjs", &[&at("cdn"), wanted.as_ref()])
 }
 
 fn write_folder(files: &Folder, folder: &Path) -> Result<()> {
