@@ -5,9 +5,12 @@
 use std::collections::VecDeque;
 
 use super::budget::Budget;
-use super::terrain::{Place, STRAIGHT, Terrain, directions};
+use super::terrain::{Place, STEPS, STRAIGHT, Terrain, directions};
 
 const FLOOD_PRICE: usize = 3;
+/// A front longer than this would not stay in the cache, so it fills a square of the map at a time.
+const LONG_FRONT: usize = 256;
+const SQUARE_SIDE: i32 = 32;
 
 /// A label for each open place, and a union-find over the labels.
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl Regions {
             for direction in directions(sides) {
                 let label = self.new_label();
                 self.floods.push(Flood { label, front: VecDeque::new() });
-                self.claim(self.floods.len() - 1, terrain.ahead(place, direction, 1));
+                self.claim(self.floods.len() - 1, terrain.ahead(place, direction, 1), false);
             }
         }
     }
@@ -102,11 +105,14 @@ impl Regions {
 
     fn spread(&mut self, terrain: &Terrain, flood: usize) {
         let Some(place) = self.floods[flood].front.pop_front() else { return };
+        let (cell, is_long) =
+            (terrain.cell(place as usize), self.floods[flood].front.len() > LONG_FRONT);
         for direction in directions(terrain.tiles[place as usize].exits & STRAIGHT) {
             let next = terrain.ahead(place as usize, direction, 1);
             let region = self.of(next);
             if region == self.doubted {
-                self.claim(flood, next);
+                let is_in_square = (cell ^ (cell + STEPS[direction])).max_element() < SQUARE_SIDE;
+                self.claim(flood, next, is_long && is_in_square);
             } else {
                 let own = self.root(self.floods[flood].label);
                 self.join(own, region);
@@ -114,12 +120,13 @@ impl Regions {
         }
     }
 
-    fn claim(&mut self, flood: usize, place: Place) {
+    fn claim(&mut self, flood: usize, place: Place, is_next: bool) {
         let region = self.root(self.floods[flood].label);
         self.labels[place] = region;
         self.sets[region as usize].cells += 1;
         self.sets[self.doubted as usize].cells -= 1;
-        self.floods[flood].front.push_back(place as u32);
+        let front = &mut self.floods[flood].front;
+        if is_next { front.push_front(place as u32) } else { front.push_back(place as u32) }
     }
 
     fn new_label(&mut self) -> u32 {

@@ -15,43 +15,33 @@ const EXPAND_PRICE: usize = 6;
 const REACH_PRICE: usize = 4;
 const GOAL_PRICE: usize = 8;
 
-/// What a search knows of a place. From the top: the search's number, the cost so far, whether it
-/// has been expanded, and the direction of arrival.
-#[derive(Clone, Copy)]
+/// What a search knows of a place. From the top: the cost so far, whether it has been expanded, and
+/// the direction of arrival.
+///
+/// Each search counts its costs on from the last one's, so it knows its own visits and wipes none.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Visit(u64);
 
 impl Visit {
-    const NUMBER_SHIFT: u32 = 50;
     const COST_SHIFT: u32 = 5;
     const EXPANDED: u64 = 16;
     const NO_ARRIVAL: usize = 8;
-    const NUMBERS: u64 = 1 << (64 - Self::NUMBER_SHIFT);
+    /// Counting starts again past this, which leaves room for the dearest route on the largest grid.
+    const LAST_START: u64 = 1 << 58;
 
     #[inline(always)]
-    fn new(number: u64, cost: u64, arrival: Direction) -> Self {
-        Self(number << Self::NUMBER_SHIFT | cost << Self::COST_SHIFT | arrival as u64)
-    }
-
-    #[inline(always)]
-    fn number(self) -> u64 {
-        self.0 >> Self::NUMBER_SHIFT
+    fn new(cost: u64, arrival: Direction) -> Self {
+        Self(cost << Self::COST_SHIFT | arrival as u64)
     }
 
     #[inline(always)]
     fn cost(self) -> u64 {
-        (self.0 & ((1 << Self::NUMBER_SHIFT) - 1)) >> Self::COST_SHIFT
+        self.0 >> Self::COST_SHIFT
     }
 
     #[inline(always)]
     fn arrival(self) -> Option<Direction> {
         Some(self.0 as usize & 15).filter(|&direction| direction != Self::NO_ARRIVAL)
-    }
-}
-
-impl Default for Visit {
-    /// No route is this dear.
-    fn default() -> Self {
-        Self(u64::MAX)
     }
 }
 
@@ -99,7 +89,9 @@ pub(super) struct Search {
     pub visits: Vec<Visit>,
     /// The cells of each route so far, and its cost.
     pub found: Vec<(Vec<IVec2>, f64)>,
-    number: u64,
+    /// The cost at the start, and the highest so far.
+    first_cost: u64,
+    last_cost: u64,
     goals: Vec<IVec2>,
     routes_wanted: usize,
     bound: Bound,
@@ -119,7 +111,12 @@ impl Search {
         budget: &mut Budget,
     ) {
         budget.spend(GOAL_PRICE * (goals.len() + 2));
-        self.take_number();
+        if self.last_cost > Visit::LAST_START {
+            self.visits.fill(Visit::default());
+            self.last_cost = 0;
+        }
+        self.last_cost += 1;
+        self.first_cost = self.last_cost;
         for &goal in goals {
             let is_listed = chart.terrain.tiles[chart.terrain.place(goal)].is_goal;
             if !is_listed && chart.joins(start, goal) {
@@ -129,7 +126,7 @@ impl Search {
         }
         self.routes_wanted = if wants_all { self.goals.len() } else { self.goals.len().min(1) };
         self.bound = Bound::new(chart, &self.goals);
-        self.visits[chart.terrain.place(start)] = Visit::new(self.number, 0, Visit::NO_ARRIVAL);
+        self.visits[chart.terrain.place(start)] = Visit::new(self.first_cost, Visit::NO_ARRIVAL);
         self.ties.push(Open { total: 0, cell: start });
     }
 
@@ -139,16 +136,6 @@ impl Search {
         self.open.clear();
         self.ties.clear();
         self.trail = None;
-    }
-
-    /// Numbers come round again, so each search wipes a share of the visits: all in half a round.
-    fn take_number(&mut self) {
-        self.number = (self.number + 1) % Visit::NUMBERS;
-        let shares = Visit::NUMBERS as usize / 2;
-        let share_size = self.visits.len().div_ceil(shares);
-        if let Some(share) = self.visits.chunks_mut(share_size).nth(self.number as usize % shares) {
-            share.fill(Visit::default());
-        }
     }
 
     /// Says whether it has found all that it will.
@@ -188,12 +175,12 @@ impl Search {
             let next = terrain.ahead(place, direction, steps);
             let step_cost = terrain.step_cost(place, next, direction);
             let cost = visit.cost() + u64::from(steps) * u64::from(step_cost);
-            let known = self.visits[next];
-            if known.number() == self.number && known.cost() <= cost {
+            if (self.first_cost..=cost).contains(&self.visits[next].cost()) {
                 continue;
             }
             work += REACH_PRICE;
-            self.visits[next] = Visit::new(self.number, cost, direction);
+            self.visits[next] = Visit::new(cost, direction);
+            self.last_cost = self.last_cost.max(cost);
             let cell = cell + STEPS[direction] * steps as i32;
             let open = Open { total: cost + self.bound.from(chart, cell, next), cell };
             if open.total == total { self.ties.push(open) } else { self.open.push(Reverse(open)) }
@@ -217,11 +204,26 @@ impl Search {
             let weights = ends.map(|end| u64::from(terrain.tiles[end].weight));
             trail.weights[direction % 2] += weights[0] + weights[1];
             let visit = self.visits[ends[1]];
-            if visit.number() == self.number && visit.cost() == trail.cost_left {
+            if visit.cost() == trail.cost_left {
                 trail.arrival = visit.arrival();
             }
         }
         trail.cells.reverse();
         self.found.push((trail.cells, cost_of(trail.weights)));
     }
+}
+
+#[test]
+fn a_search_stays_right_when_counting_starts_again() {
+    let grid = super::Grid::filled([9, 9], super::Moves::Four, 1).unwrap();
+    let (mut chart, mut search) = (Chart::new(&grid), Search::default());
+    let budget = &mut Budget::new(u32::MAX);
+    chart.catch_up(&grid, &mut search.visits, budget);
+    search.last_cost = Visit::LAST_START;
+    for x in [8, 3, 6] {
+        search.begin(&mut chart, (IVec2::ZERO, &[IVec2::new(x, 8)]), false, budget);
+        assert!(search.advance(&chart, budget) && search.found[0].1 == f64::from(x + 8));
+        search.end(&mut chart);
+    }
+    assert!(search.last_cost < 1 << 20);
 }

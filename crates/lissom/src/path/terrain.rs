@@ -31,6 +31,8 @@ pub(super) const STRAIGHT: u8 = 0b0101_0101;
 pub(super) const HALF_STEP: [u32; 2] = [408, 577];
 /// A sweep pauses after this many cells, so that the search can look at better ones first.
 const LONGEST_SWEEP: u32 = 32;
+/// So does a straight jump after this many words of cells, or a short trip would scan a wide plain.
+const LONGEST_SCAN: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(4))]
@@ -247,6 +249,9 @@ impl Terrain {
         let mut word = (from + 1) / 64;
         let mut ends = !lane[word].plain & u64::MAX << ((from + 1) % 64);
         while ends == 0 {
+            if word == (from + 1) / 64 + LONGEST_SCAN {
+                return Some((word * 64 + 63 - from) as u32);
+            }
             word += 1;
             *swept += usize::from(word % 8 == 0);
             ends = !lane[word].plain;

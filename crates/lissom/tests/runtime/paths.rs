@@ -237,18 +237,6 @@ fn a_goal_that_is_listed_twice_gets_a_route_for_each_listing() {
 }
 
 #[test]
-fn searches_stay_right_when_their_numbers_come_round() {
-    let mut finder = prepared(Grid::filled([9, 9], Moves::Four, 1).unwrap());
-    for search in 0..33_000 {
-        // The far corner is visited once in a round of 16,384, each time at a higher cost.
-        let (start, goal) = if search % 16_384 == 0 { (7 - search / 16_384, 8) } else { (0, 0) };
-        finder.request([start, start], Goal::One([goal, goal].into()), 0).unwrap();
-        let cost = next_answers(&mut finder, DEFAULT_BUDGET)[0].routes[0].cost();
-        assert_eq!(cost, f64::from(2 * (goal - start)));
-    }
-}
-
-#[test]
 fn bad_input_is_an_error_and_changes_nothing() {
     let grid = |size| Grid::filled(size, Moves::Eight, 1);
     assert_eq!(grid([0, 4]).err(), Some(Error::Size(0, 4)));
@@ -265,4 +253,31 @@ fn bad_input_is_an_error_and_changes_nothing() {
     let crowd = vec![IVec2::ZERO; MAX_GOALS + 1];
     assert_eq!(finder.request([0, 0], Goal::All(&crowd), 0), Err(Error::TooManyGoals(crowd.len())));
     assert!(finder.is_idle() && finder.grid().weight([4, 4]) == Ok(1));
+}
+
+#[test]
+fn routes_are_the_cheapest_across_plains_too_wide_for_one_jump() {
+    for seed in 0..8 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = if seed % 2 == 0 { [1400, 5] } else { [5, 1400] };
+        let moves = if seed < 4 { Moves::Four } else { Moves::Eight };
+        let mut finder = Pathfinder::new(Grid::filled(size, moves, 3).unwrap());
+        (0..2).for_each(|_| build_something(rng, &mut finder, &[WALL, 1]));
+        for _ in 0..3 {
+            let [start, goal] = [(); 2].map(|()| any_cell(rng, finder.grid()));
+            finder.request(start, Goal::One(goal), 0).unwrap();
+            let routes = &next_answers(&mut finder, DEFAULT_BUDGET)[0].routes;
+            assert_cheapest(finder.grid(), routes, start, &[goal], false);
+        }
+    }
+}
+
+#[test]
+fn a_wall_across_a_large_field_parts_it_unless_it_has_a_gap() {
+    let mut finder = prepared(Grid::filled([400, 400], Moves::Eight, 1).unwrap());
+    for (top, rows, routes) in [(1, 198, 1), (200, 200, 1), (199, 1, 1), (0, 1, 0)] {
+        finder.fill([200, top], [1, rows], WALL).unwrap();
+        finder.request([0, 399], Goal::All(&[[399, 399].into(), [199, 0].into()]), 0).unwrap();
+        assert_eq!(next_answers(&mut finder, u32::MAX)[0].routes.len(), routes + 1);
+    }
 }
