@@ -182,7 +182,7 @@ test("a check or a view that fails is reported, and the rest go on", async () =>
   await assert.rejects(make([{ id: 1, refreshType: "hourly" }]), /unknown update or refresh/);
   await assert.rejects(make(table, { resetHour: 24 }), /reset hour/);
   await assert.rejects(make(table, { firstWeekday: "mon" }), /weekday/);
-  await assert.rejects(make(Buffer.from("id,parent")), /not a compiled reddot/);
+  await assert.rejects(make(Buffer.from("id,parent")), /lissom reddot TABLE -o FILE/);
 });
 
 test("a table that the command compiled is loaded from its address", needsLissom, async (t) => {

@@ -1,14 +1,16 @@
 //! Red dots, whose checks are JavaScript's to run.
 //!
 //! An address crosses as text, with a tab before each key. A state crosses as one number: its
-//! count, plus 2³² times the code of its show type.
+//! count, plus 2³² times the code of its show type. The calls of every frame give plain numbers,
+//! since a result that may be an error or a list costs more than all their work.
 
 use std::fmt::Write;
 
 use lissom::reddot::{
-    Calendar, Due, Error, Format, RedDots, RefreshType, Row, Settings, Show, ShowType, State,
-    Table, TimeZone, UpdateType, View, Weekday,
+    Calendar, Change, Due, Error, Format, RedDots, RefreshType, Row, Settings, Show, ShowType,
+    State, Table, TimeZone, UpdateType, View, Weekday,
 };
+use lissom_format::compiled;
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
@@ -26,7 +28,13 @@ impl Plan {
     #[wasm_bindgen(constructor)]
     pub fn new(compiled: Option<Vec<u8>>) -> Result<Plan> {
         let table = compiled.map(|bytes| Table::from_bytes(&bytes)).transpose();
-        Ok(Self { table: table.map_err(Error::from)?.unwrap_or_default(), show_types: Vec::new() })
+        let table = table.map_err(|error| match error {
+            compiled::Error::WrongKind(_) => Error::Invalid(
+                "This is not a compiled table. `lissom reddot TABLE -o FILE` makes one.",
+            ),
+            error => error.into(),
+        });
+        Ok(Self { table: table?.unwrap_or_default(), show_types: Vec::new() })
     }
 
     /// Adds a row. `types` holds its update type, a tab, and its refresh type.
@@ -87,7 +95,8 @@ impl Plan {
         let calendar = Calendar { reset_hour, first_weekday, ..Calendar::default() };
         let settings =
             Settings { calendar, show_types: self.show_types, lowest_priority_first: false };
-        Ok(Dots { dots: RedDots::new(self.table, settings)?, due: None, keys: Vec::new() })
+        let dots = RedDots::new(self.table, settings)?;
+        Ok(Dots { dots, due: None, keys: Vec::new(), changes: Vec::new(), marks: None })
     }
 }
 
@@ -97,6 +106,8 @@ pub struct Dots {
     dots: RedDots<(), JsValue>,
     due: Option<Due>,
     keys: Vec<String>,
+    changes: Vec<Change>,
+    marks: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -108,6 +119,11 @@ impl Dots {
         } else {
             self.dots.refresh_with(dot, args)
         }?)
+    }
+
+    /// The same for an id that is a number, with no arguments. Says whether the table has it.
+    pub fn touch(&mut self, id: u32) -> bool {
+        self.dots.refresh(id).is_ok()
     }
 
     /// As of the last update.
@@ -182,9 +198,15 @@ impl Dots {
         Ok(self.dots.login(account, marks.as_deref())?)
     }
 
-    /// The marks to store, if they have changed.
-    pub fn marks(&mut self) -> Option<String> {
-        self.dots.marks()
+    /// Says whether the marks have changed, so that `marks` has some to store.
+    pub fn remark(&mut self) -> bool {
+        self.marks = self.dots.marks();
+        self.marks.is_some()
+    }
+
+    /// The text to store.
+    pub fn marks(&mut self) -> String {
+        self.marks.take().unwrap_or_default()
     }
 
     /// Sets how far local time is ahead of UTC.
@@ -202,10 +224,8 @@ impl Dots {
     pub fn next(&mut self) -> i32 {
         self.due = self.dots.next_due();
         self.due.map_or(-1, |due| {
-            let (dot, args) = self.dots.question(due);
-            4 * due.check as i32
-                + i32::from(dot.as_str() != dot.id())
-                + 2 * i32::from(args.is_some())
+            let has_args = self.dots.question(due).1.is_some();
+            4 * due.check as i32 + i32::from(due.has_keys) + 2 * i32::from(has_args)
         })
     }
 
@@ -219,20 +239,27 @@ impl Dots {
         self.due.and_then(|due| self.dots.question(due).1.cloned()).unwrap_or_default()
     }
 
-    /// Gives what the due leaf's check said.
-    pub fn answer(&mut self, count: u32, show: u32) -> Result {
-        let state = State { count, show: Show(show) };
-        Ok(self.due.map_or(Ok(()), |due| self.dots.answer(due, state))?)
+    /// Gives what the due leaf's check said. JavaScript has refused any unknown show type.
+    pub fn answer(&mut self, count: u32, show: u32) {
+        if let Some(due) = self.due {
+            _ = self.dots.answer(due, State { count, show: Show(show) });
+        }
     }
 
-    /// Ends an update, and returns each changed view with its state, if there are any.
-    pub fn end(&mut self) -> Option<Vec<f64>> {
-        let mut numbers = Vec::new();
-        for change in self.dots.end_update() {
-            numbers.push(change.view.0.into());
-            numbers.push(pack(change.state));
-        }
-        (!numbers.is_empty()).then_some(numbers)
+    /// Ends an update, and returns the number of its changes.
+    pub fn end(&mut self) -> usize {
+        self.dots.end_update().clone_into(&mut self.changes);
+        self.changes.len()
+    }
+
+    /// The view of one of those.
+    pub fn view(&self, change: usize) -> u32 {
+        self.changes[change].view.0
+    }
+
+    /// Its state.
+    pub fn shown(&self, change: usize) -> f64 {
+        pack(self.changes[change].state)
     }
 
     /// Why a dot is lit, its causes, the tree as text, or the tree as Mermaid, for 0 to 3.

@@ -12,6 +12,7 @@ export function encode(dot: Address): string {
   return dot.map((part, at) => (at ? JSON.stringify(part) : part)).join("\t");
 }
 
+/** An address as `encode` was given it, but for its id, which is text. */
 export function decode(dot: string): [Id, ...Key[]] {
   return dot.split("\t").map((part, at) => (at ? JSON.parse(part) : part)) as [Id, ...Key[]];
 }
@@ -27,25 +28,29 @@ export function showCodes(types: RedDotOptions["showTypes"] = SHOW_TYPES): Map<s
 }
 
 /** An answer's count, and its show type's code. */
-export function readAnswer(answer: Answer, codes: Map<string, number>): [number, number] {
-  let [count, show]: [unknown, string] = [answer ?? 0, "dot"];
+export function readAnswer(answer: Answer, codes: Map<string, number>) {
+  let count: unknown = answer ?? 0;
+  let show = "dot";
   if (answer && typeof answer === "string") [count, show] = [1, answer];
   else if (answer && typeof answer === "object") {
     // Any other object, such as a promise or a list, is a mistake.
     count = "count" in answer || "show" in answer ? (answer.count ?? 1) : Number.NaN;
     show = answer.show ?? show;
   }
-  const [whole, code] = [Math.ceil(count as number), codes.get(show)];
+  const whole = Math.ceil(Number(count));
+  const code = codes.get(show);
   if (Number.isNaN(whole) || code === undefined) {
     throw new Error(
       `${code === undefined ? show : answer} is not a boolean, a count or a show type.`,
     );
   }
-  return [Math.min(Math.max(whole, 0), SHOW - 1), code];
+  return { count: Math.min(Math.max(whole, 0), SHOW - 1), code };
 }
 
+/** A state, from the number that it crosses as. */
 export function unpack(state: number, codes: Map<string, number>): State {
-  const [count, code] = [state % SHOW, Math.floor(state / SHOW)];
+  const code = Math.floor(state / SHOW);
+  const count = state - code * SHOW;
   let show = "dot";
   if (code > 0) for (const [name, other] of codes) if (other === code) show = name;
   return { lit: count > 0, count, show };

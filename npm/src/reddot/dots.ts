@@ -22,11 +22,16 @@ type Subscription = { listener: Listener | undefined };
 
 const NONE: readonly never[] = [];
 
+function ask(check: Check, keys: readonly Key[], args: readonly unknown[] = NONE): Answer {
+  return keys.length + args.length ? check(...(keys as never[]), ...(args as never[])) : check();
+}
+
 /** The red dots of one player. Calls note what is due, and `update` does the work. */
 export class RedDots {
   private readonly dots: Dots;
   private readonly codes: Map<string, number>;
-  private readonly checks = new Map<number, Bound>();
+  /** By their numbers. */
+  private readonly checks: (Bound | undefined)[] = [];
   /** The checks whose absence has been reported. */
   private readonly missed = new Set<number>();
   private readonly views = new Map<number, Subscription[]>();
@@ -52,26 +57,23 @@ export class RedDots {
   /** Gives a leaf its check, with fixed arguments. With none, it gets any that are handed down. */
   bind(id: Id, check: Check, ...fixed: unknown[]): void {
     const own = fixed.length ? fixed : undefined;
-    this.checks.set(this.dots.bind(`${id}`), (keys, args) =>
-      check(...(keys as never[]), ...((own ?? args ?? NONE) as never[])),
-    );
+    this.setCheck(id, check, (keys, args) => ask(check, keys, own ?? args));
   }
 
   /** Gives a leaf a check that needs arguments. It is dark until a refresh hands some down. */
   bindDynamic(id: Id, check: Check): void {
-    this.checks.set(
-      this.dots.bind(`${id}`),
-      (keys, args) => args && check(...(keys as never[]), ...(args as never[])),
-    );
+    this.setCheck(id, check, (keys, args) => args && ask(check, keys, args));
   }
 
   /** The leaves that have no check, locked or not. */
   unbound(): Leaf[] {
-    return [...this.leaves].flatMap(([check, leaf]) => (this.checks.has(check) ? [] : leaf));
+    return [...this.leaves].flatMap(([check, leaf]) => (this.checks[check] ? [] : leaf));
   }
 
   /** Has the next update check every leaf at or below a dot. They keep the latest arguments. */
   refresh(dot: Address, ...args: unknown[]): void {
+    const isNumber = typeof dot === "number" && dot >>> 0 === dot;
+    if (isNumber && !args.length && this.dots.touch(dot)) return;
     this.dots.refresh(encode(dot), args.length ? args : undefined);
   }
 
@@ -82,8 +84,8 @@ export class RedDots {
     try {
       this.runChecks();
       const changes = this.dots.end();
-      if (changes) this.tell(changes);
       this.save();
+      if (changes) this.tell(changes);
     } finally {
       this.isUpdating = false;
     }
@@ -135,7 +137,8 @@ export class RedDots {
 
   /** Gives the server's answer for a dot that is its to judge. It is ignored once data has arrived. */
   serverSays(dot: Address, answer: Answer): void {
-    this.dots.server(encode(dot), ...readAnswer(answer, this.codes));
+    const { count, code } = readAnswer(answer, this.codes);
+    this.dots.server(encode(dot), count, code);
   }
 
   /** Says that a feature's data is here, so that the checks at and below a dot take over. */
@@ -188,12 +191,20 @@ export class RedDots {
     this.dots.free();
   }
 
+  private setCheck(id: Id, check: Check, bound: Bound): void {
+    if (typeof check !== "function") throw new TypeError(`The check of ${id} must be a function.`);
+    const number = this.dots.bind(`${id}`);
+    while (this.checks.length < number) this.checks.push(undefined);
+    this.checks[number] = bound;
+  }
+
   private runChecks(): void {
     const { dots } = this;
     let missing: Set<number> | undefined;
     dots.begin(this.clock());
     for (let due = dots.next(); due >= 0; due = dots.next()) {
-      const [number, check] = [due >> 2, this.checks.get(due >> 2)];
+      const number = due >> 2;
+      const check = this.checks[number];
       if (!check) {
         if (!this.missed.has(number)) missing = (missing ?? new Set<number>()).add(number);
         this.missed.add(number);
@@ -201,11 +212,8 @@ export class RedDots {
       }
       try {
         const keys = due & 1 ? decode(dots.dot()).slice(1) : NONE;
-        const [count, show] = readAnswer(
-          check(keys, due & 2 ? dots.args() : undefined),
-          this.codes,
-        );
-        dots.answer(count, show);
+        const answer = readAnswer(check(keys, due & 2 ? dots.args() : undefined), this.codes);
+        dots.answer(answer.count, answer.code);
       } catch (reason) {
         dots.answer(0, 0);
         this.report(`The check of the red dot ${this.names([number])} failed.`, reason);
@@ -214,17 +222,18 @@ export class RedDots {
     if (missing) this.report(`These red dots have no check: ${this.names(missing)}.`, "Bind them.");
   }
 
-  private tell(changes: Float64Array): void {
+  private tell(changes: number): void {
     // Whoever subscribes during these calls has seen the new state already.
-    const audiences: (Subscription[] | undefined)[] = [];
-    for (let at = 0; at < changes.length; at += 2)
-      audiences.push(this.views.get(changes[at] as number));
-    audiences.forEach((subscriptions = [], at) => {
-      const state = unpack(changes[2 * at + 1] as number, this.codes);
-      for (const { listener } of subscriptions) {
+    const news = [];
+    for (let change = 0; change < changes; change++) {
+      const audience = this.views.get(this.dots.view(change)) ?? NONE;
+      news.push({ audience, state: unpack(this.dots.shown(change), this.codes) });
+    }
+    for (const { audience, state } of news) {
+      for (const { listener } of audience) {
         this.attempt("A red dot's view failed.", () => listener?.(state));
       }
-    });
+    }
   }
 
   private changeKeys(list: Address, keys: Iterable<Key>, action: number): void {
@@ -247,10 +256,9 @@ export class RedDots {
   }
 
   private save(): void {
-    const marks = this.dots.marks();
-    if (marks) {
+    if (this.dots.remark()) {
       this.attempt("The marks could not be stored.", () =>
-        this.storage.setItem(this.storageKey, marks),
+        this.storage.setItem(this.storageKey, this.dots.marks()),
       );
     }
   }

@@ -13,6 +13,11 @@ pub(super) const SEPARATOR: char = '\t';
 pub trait Address {
     /// Lends the address as text, with a tab before each key.
     fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T;
+
+    /// The address as a number, if it is one. That only makes it quicker to find.
+    fn number(&self) -> Option<u32> {
+        None
+    }
 }
 
 impl Address for str {
@@ -37,6 +42,10 @@ impl<Inner: Address + ?Sized> Address for &Inner {
     fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T {
         (**self).with_text(read)
     }
+
+    fn number(&self) -> Option<u32> {
+        (**self).number()
+    }
 }
 
 macro_rules! numbers {
@@ -44,6 +53,10 @@ macro_rules! numbers {
         impl Address for $number {
             fn with_text<T>(&self, read: impl FnOnce(&str) -> T) -> T {
                 read(itoa::Buffer::new().format(*self))
+            }
+
+            fn number(&self) -> Option<u32> {
+                u32::try_from(*self as i64).ok()
             }
         }
     )+};

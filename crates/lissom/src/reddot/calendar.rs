@@ -65,6 +65,7 @@ impl Calendar {
     }
 
     /// The game's day, counted from 1970. It follows local clocks, so it may last 23 or 25 hours.
+    #[inline]
     pub(super) fn day(&self, unix_s: i64) -> u32 {
         let offset_s = match self.time_zone {
             TimeZone::Fixed(offset_s) => offset_s,

@@ -14,16 +14,18 @@ pub(super) struct Gates {
     /// The latest day that the clock has shown since the login.
     latest_day: u32,
     marks_changed: bool,
-    /// By node, once any has been locked: whether its own feature is.
+    /// The entries that have a daily or weekly mark.
+    marked: Vec<u32>,
+    /// By feature.
     locked: Vec<bool>,
-    /// Likewise, whether it is locked or every path to it is.
+    /// By node, once any has been locked: whether its feature is, or every path to it is.
     closed: Vec<bool>,
     locks_changed: bool,
 }
 
 impl Gates {
-    pub fn new(calendar: Calendar) -> Self {
-        Self { calendar, ..Self::default() }
+    pub fn new(calendar: Calendar, features: usize) -> Self {
+        Self { calendar, locked: vec![false; features], ..Self::default() }
     }
 }
 
@@ -42,12 +44,17 @@ impl<World, Args: Clone> RedDots<World, Args> {
     ///
     /// A dot is dark and unchecked while it is locked, or while every path to it is.
     pub fn set_locked(&mut self, function_id: impl Address, is_locked: bool) {
-        function_id.with_text(|id| self.lock(Some(id), is_locked));
+        if let Some(feature) = function_id.with_text(|id| self.shape.features.get(id).copied()) {
+            let gates = &mut self.tree.gates;
+            let was_locked = std::mem::replace(&mut gates.locked[feature as usize], is_locked);
+            gates.locks_changed |= was_locked != is_locked;
+        }
     }
 
     /// Locks every feature, for a game that knows which are unlocked.
     pub fn lock_all(&mut self) {
-        self.lock(None, true);
+        self.tree.gates.locked.fill(true);
+        self.tree.gates.locks_changed = true;
     }
 
     /// Gives the server's answer for a dot that is its to judge. It is ignored once data has arrived.
@@ -99,6 +106,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
         let gates = &mut self.tree.gates;
         let before = std::mem::replace(&mut gates.account, account.into());
         (gates.today, gates.latest_day, gates.marks_changed) = (None, 0, false);
+        gates.marked.clear();
         let is_another = !before.is_empty() && before != account;
         for at in 0..self.tree.entries.len() as u32 {
             if is_another {
@@ -117,8 +125,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
             if let Ok(entry) = self.find_or_add(dot)
                 && self.is_periodic(entry)
             {
-                self.entry_mut(entry).mark = Some(mark);
-                self.apply(entry);
+                self.set_mark(entry, mark);
             }
         }
         Ok(())
@@ -128,10 +135,8 @@ impl<World, Args: Clone> RedDots<World, Args> {
     pub fn marks(&mut self) -> Option<String> {
         std::mem::take(&mut self.tree.gates.marks_changed).then(|| {
             let mut marks = Marks { account: &self.tree.gates.account, seen: Vec::new() };
-            for (entry, at) in self.tree.entries.iter().zip(0..) {
-                if let Some(mark) = entry.mark.filter(|_| self.is_periodic(at)) {
-                    marks.seen.push((&entry.dot.0, mark));
-                }
+            for entry in self.tree.gates.marked.iter().map(|&at| self.entry(at)) {
+                marks.seen.extend(entry.mark.map(|mark| (entry.dot.as_str(), mark)));
             }
             marks.to_string()
         })
@@ -202,38 +207,37 @@ impl<World, Args: Clone> RedDots<World, Args> {
                 self.reopen(at);
             }
         }
+        let tree = &mut self.tree;
+        tree.gates.marked.retain(|&at| tree.entries[at as usize].mark.is_some());
     }
 
     fn mark(&mut self, at: u32, mark: Mark) {
         if self.node_of(at).is_list {
             self.tree.circuit.children(at).to_vec().into_iter().for_each(|at| self.mark(at, mark));
         } else if self.node_of(at).refresh_type != RefreshType::Live
-            && self.entry_mut(at).mark.replace(mark) != Some(mark)
+            && self.entry(at).mark != Some(mark)
         {
             self.tree.gates.marks_changed |= self.is_periodic(at);
-            self.apply(at);
+            self.set_mark(at, mark);
         }
+    }
+
+    fn set_mark(&mut self, at: u32, mark: Mark) {
+        if self.entry_mut(at).mark.replace(mark).is_none() && self.is_periodic(at) {
+            self.tree.gates.marked.push(at);
+        }
+        self.apply(at);
     }
 
     fn is_periodic(&self, at: u32) -> bool {
         matches!(self.node_of(at).refresh_type, RefreshType::Day | RefreshType::Week)
     }
 
-    fn lock(&mut self, function_id: Option<&str>, is_locked: bool) {
-        let gates = &mut self.tree.gates;
-        gates.locked.resize(self.shape.nodes.len(), false);
-        for (node, locked) in self.shape.nodes.iter().zip(&mut gates.locked) {
-            let own = &self.shape.row(node).function_id;
-            if !own.is_empty() && function_id.is_none_or(|id| id == own) {
-                gates.locks_changed |= std::mem::replace(locked, is_locked) != is_locked;
-            }
-        }
-    }
-
     fn spread_locks(&mut self) {
         let gates = &mut self.tree.gates;
         let before = std::mem::take(&mut gates.closed);
-        for (node, &is_locked) in self.shape.nodes.iter().zip(&gates.locked) {
+        for node in &self.shape.nodes {
+            let is_locked = node.feature.is_some_and(|feature| gates.locked[feature as usize]);
             let is_cut_off = !node.parents.is_empty()
                 && node.parents.iter().all(|&parent| gates.closed[parent as usize]);
             gates.closed.push(is_locked || is_cut_off);

@@ -121,7 +121,8 @@ impl<World, Args: Clone> RedDots<World, Args> {
             return;
         }
         let removed = self.tree.circuit.subtree(item);
-        for &entry in &removed {
+        // From the bottom, so that each is dark by its turn, and no total needs a recount.
+        for &entry in removed.iter().rev() {
             let gone = self.entry_mut(entry);
             (gone.is_present, gone.args) = (false, None);
             (gone.answer, gone.server_answer) = (Glow::DARK, None);
@@ -199,7 +200,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
             Some(place) => *place = entry,
             None => tree.entries.push(entry),
         }
-        tree.circuit.install(at, self.shape.nodes[node as usize].wiring);
+        tree.circuit.install(at, node, self.shape.nodes[node as usize].wiring);
         tree.by_address.insert(address.into(), at);
         tree.leaving.push(at);
         at

@@ -142,8 +142,9 @@ impl<World, Args: Clone> RedDots<World, Args> {
     /// Makes the dots of a table, all dark, with every check due and every feature unlocked.
     pub fn new(table: Table, settings: Settings) -> Result<Self> {
         settings.calendar.check()?;
-        let gates = gates::Gates::new(settings.calendar);
+        let calendar = settings.calendar;
         let shape = Shape::new(table, settings)?;
+        let gates = gates::Gates::new(calendar, shape.features.len());
         let tree = Tree {
             entries: Vec::new(),
             circuit: Circuit::new(shape.show_types.len()),
@@ -163,7 +164,11 @@ impl<World, Args: Clone> RedDots<World, Args> {
 
     /// Has the next update check every leaf at or below a dot, with the arguments that each had.
     pub fn refresh(&mut self, dot: impl Address) -> Result {
-        dot.with_text(|dot| self.for_each(dot, &mut Self::request))
+        let Some(entry) = dot.number().and_then(|id| self.shape.numbered(id)) else {
+            return dot.with_text(|dot| self.for_each(dot, &mut Self::request));
+        };
+        self.request(entry);
+        Ok(())
     }
 
     /// Refreshes a dot, and hands arguments down to every leaf at or below it.

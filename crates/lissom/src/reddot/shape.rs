@@ -9,6 +9,8 @@ use super::{Error, Result, Settings, Show, ShowType, State};
 
 /// Ranks are stored in a byte, and every dot has a tally for each.
 const MAX_SHOW_TYPES: usize = 64;
+/// Ids below this are found by index, which is far quicker than by their digits.
+const NUMBERED_IDS: u32 = 1 << 17;
 const UNKNOWN_SHOW_TYPE: &str = "has a show type that the settings lack. Add it to them.";
 
 /// A row of the table. A keyed row gives two: the list as a whole, and next after it, its items.
@@ -27,6 +29,8 @@ pub(super) struct Node {
     pub awaits_data: bool,
     pub refresh_type: RefreshType,
     pub priority: i32,
+    /// The number of its `function_id`, if it has one.
+    pub feature: Option<u32>,
     pub wiring: Wiring,
 }
 
@@ -38,6 +42,10 @@ pub(super) struct Shape {
     /// By rank.
     pub show_types: Vec<ShowType>,
     pub lowest_priority_first: bool,
+    /// A number for each `function_id`, from 0.
+    pub features: FnvHashMap<String, u32>,
+    /// By id, for small numbers that are in no list: the entry, which is the same for every player.
+    numbered: Vec<u32>,
     rows: Vec<Row>,
     /// The row with each id, and the first node of each row.
     by_id: FnvHashMap<String, u32>,
@@ -55,6 +63,8 @@ impl Shape {
             members: Vec::new(),
             show_types: settings.show_types,
             lowest_priority_first: settings.lowest_priority_first,
+            features: FnvHashMap::default(),
+            numbered: Vec::new(),
             node_of_row: vec![0; table.rows.len()],
             rows: table.rows,
             by_id: links.by_id,
@@ -79,7 +89,8 @@ impl Shape {
             }
             (node.wiring.fixed_rank, node.refresh_type) = (rank, refresh_type);
         }
-        shape.find_tangles();
+        shape.find_leaks();
+        shape.list_numbers();
         Ok(shape)
     }
 
@@ -87,10 +98,36 @@ impl Shape {
         &self.rows[node.row as usize]
     }
 
+    /// The entry of a dot that is in no list, if its id is this number and that is small enough.
+    #[inline]
+    pub fn numbered(&self, id: u32) -> Option<u32> {
+        self.numbered.get(id as usize)?.checked_sub(1)
+    }
+
+    /// Entries are stored from 1, so that a gap is 0.
+    fn list_numbers(&mut self) {
+        for (&node, entry) in self.members.iter().zip(1..) {
+            let id = &self.rows[self.nodes[node as usize].row as usize].id;
+            let is_as_printed = id == "0" || id.as_bytes()[0] > b'0';
+            if let Ok(number @ ..NUMBERED_IDS) = id.parse::<u32>()
+                && is_as_printed
+            {
+                self.numbered.resize(self.numbered.len().max(number as usize + 1), 0);
+                self.numbered[number as usize] = entry;
+            }
+        }
+    }
+
     /// Adds a node, which takes from its parents what they pass down.
     fn push(&mut self, row: u32, parents: Vec<u32>, list: Option<u32>) -> &mut Node {
         let level = self.nodes.len() as u32;
         let Row { update_type, mut priority, .. } = self.rows[row as usize];
+        let function_id = &self.rows[row as usize].function_id;
+        let mut feature = self.features.get(function_id.as_str()).copied();
+        if feature.is_none() && !function_id.is_empty() {
+            feature = Some(self.features.len() as u32);
+            self.features.insert(function_id.clone(), self.features.len() as u32);
+        }
         let mut awaits_data = update_type == UpdateType::Server;
         let mut has_one_path = parents.len() <= 1;
         for &parent in &parents {
@@ -107,7 +144,7 @@ impl Shape {
             None => (0, &mut self.members),
         };
         members.push(level);
-        let wiring = Wiring { level, is_leaf: true, has_one_path, ..Wiring::default() };
+        let wiring = Wiring { is_leaf: true, has_one_path, ..Wiring::default() };
         self.nodes.push_mut(Node {
             row,
             parents,
@@ -115,17 +152,33 @@ impl Shape {
             keys,
             awaits_data,
             priority,
+            feature,
             wiring,
             ..Node::default()
         })
     }
 
-    fn find_tangles(&mut self) {
+    /// Finds the nodes that some path from below goes around, by the dominator of each: the nearest
+    /// node that all its paths go through (Cooper, Harvey and Kennedy, 2001). None is above the roots.
+    fn find_leaks(&mut self) {
+        let mut dominators: Vec<Option<u32>> = Vec::new();
+        for node in &self.nodes {
+            let meet = |mut one: Option<u32>, mut other: Option<u32>| {
+                while one != other {
+                    let lower = if one > other { &mut one } else { &mut other };
+                    *lower = lower.and_then(|node| dominators[node as usize]);
+                }
+                one
+            };
+            let dominator = node.parents.iter().copied().map(Some).reduce(meet).flatten();
+            dominators.push(dominator);
+        }
+        // Each becomes the highest dominator of any node at or below its own.
         for at in (0..self.nodes.len()).rev() {
             let (above, [node, ..]) = self.nodes.split_at_mut(at) else { continue };
             for &parent in &node.parents {
-                above[parent as usize].wiring.is_tangled |=
-                    node.wiring.is_tangled || node.parents.len() > 1;
+                above[parent as usize].wiring.is_leaky |= dominators[at] < Some(parent);
+                dominators[parent as usize] = dominators[parent as usize].min(dominators[at]);
             }
         }
     }
@@ -143,6 +196,7 @@ impl Shape {
         Ok(())
     }
 
+    #[inline]
     fn rank(&self, code: Show) -> Option<u8> {
         self.show_types.iter().position(|kind| kind.code == code).map(|rank| rank as u8)
     }
@@ -171,6 +225,7 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub fn glow(&self, address: &str, State { count, show }: State) -> Result<Glow> {
         if count == 0 {
             return Ok(Glow::DARK);
@@ -179,6 +234,7 @@ impl Shape {
         Ok(Glow { count, rank })
     }
 
+    #[inline]
     pub fn state(&self, Glow { count, rank }: Glow) -> State {
         if count == 0 {
             return State::DARK;

@@ -8,6 +8,8 @@ pub struct Due {
     pub(super) entry: u32,
     /// What [`RedDots::expect_check`] gave for its id.
     pub check: usize,
+    /// Whether it is in a keyed list.
+    pub has_keys: bool,
 }
 
 impl<World, Args: Clone> RedDots<World, Args> {
@@ -29,7 +31,9 @@ impl<World, Args: Clone> RedDots<World, Args> {
     pub fn next_due(&mut self) -> Option<Due> {
         while let Some(entry) = self.tree.batch.pop() {
             if self.gate(entry).is_none() {
-                return Some(Due { entry, check: self.entry(entry).node as usize });
+                let (check, has_keys) =
+                    (self.entry(entry).node as usize, entry as usize >= self.shape.members.len());
+                return Some(Due { entry, check, has_keys });
             }
         }
         None

@@ -220,3 +220,18 @@ fn a_compiled_table_of_version_1_is_read_and_no_part_of_one() {
     assert_eq!(Table::from_bytes(frozen), Ok(table));
     assert!((0..frozen.len()).all(|length| Table::from_bytes(&frozen[..length]).is_err()));
 }
+
+#[test]
+fn a_number_names_only_the_id_that_it_prints_as() {
+    let ids = ["7", "07", "+8", "4000000000"];
+    let mut dots: RedDots<Log> = dots(ids.map(Row::new));
+    for id in ids {
+        dots.bind(id, |log: &Log, dot| (log.borrow_mut().push(dot.to_string()), true).1).unwrap();
+    }
+    let log = Log::default();
+    dots.update(&Log::default(), NOW);
+    assert!(dots.refresh(8).is_err() && dots.refresh((1_u64 << 32) + 7).is_err());
+    dots.refresh(7).and_then(|()| dots.refresh(4_000_000_000_u32)).unwrap();
+    dots.update(&log, NOW);
+    assert_eq!(log.take(), ["7", "4000000000"]);
+}
