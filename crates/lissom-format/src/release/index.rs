@@ -9,15 +9,22 @@ use serde::{Deserialize, Serialize};
 use super::{Error, FOLDER, Format, Hash, MAX_FILE_BYTES, VERSION, decode, encode};
 
 /// Every file that a loader can give a game.
+pub type Index = IndexOf<String>;
+/// Files that lie together: a pack, or one file.
+pub type Parcel = ParcelOf<String>;
+/// One file of a release.
+pub type File = FileOf<String>;
+
+/// An [`Index`] with any kind of path. A launch borrows them from the index's bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Index {
+pub struct IndexOf<Path> {
     /// In the order of fetching, among files that are due together.
-    pub parcels: Vec<Parcel>,
+    pub parcels: Vec<ParcelOf<Path>>,
 }
 
-/// Files that lie together: a pack, or one file.
+/// A [`Parcel`] with any kind of path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Parcel {
+pub struct ParcelOf<Path> {
     /// Where they lie on the CDN.
     pub home: Home,
     /// How soon they are wanted.
@@ -25,7 +32,7 @@ pub struct Parcel {
     /// Which devices want them.
     pub devices: Devices,
     /// The files.
-    pub files: Vec<File>,
+    pub files: Vec<FileOf<Path>>,
 }
 
 /// Where a parcel's files lie on the CDN.
@@ -67,13 +74,13 @@ impl Devices {
     }
 }
 
-/// One file of a release.
+/// A [`File`] with any kind of path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
+pub struct FileOf<Path> {
     /// What a game asks for it by, with `/` between its parts.
-    pub path: String,
+    pub path: Path,
     /// Other paths with the same content.
-    pub aliases: Vec<String>,
+    pub aliases: Vec<Path>,
     /// What kind of content it has.
     pub format: Format,
     /// When the trace first used it, or 0.
@@ -142,22 +149,24 @@ impl File {
         let (format, aliases) = (Format::of(&path), Vec::new());
         Self { path, aliases, format, due_ms: 0, packaged: Packaged::No, stand_in: None, content }
     }
+}
 
+impl<Path: AsRef<str>> FileOf<Path> {
     /// Where it lies, from the first package's folder.
     pub fn package_path(&self) -> Option<String> {
         let hashed = |format| Some([FOLDER, "/", &self.content.hash.file_name(format)].concat());
         match self.packaged {
             Packaged::No => None,
-            Packaged::AtPath => Some(self.path.clone()),
+            Packaged::AtPath => Some(self.path.as_ref().into()),
             Packaged::Plain => hashed(self.format),
             Packaged::Deflated => hashed(Format::of(".dat")),
         }
     }
 }
 
-impl Parcel {
+impl<Path: AsRef<str>> ParcelOf<Path> {
     /// Each file with its offset in the parcel's object.
-    pub fn offsets(&self) -> impl Iterator<Item = (u64, &File)> {
+    pub fn offsets(&self) -> impl Iterator<Item = (u64, &FileOf<Path>)> {
         self.files.iter().scan(0, |end, file| {
             let start = *end;
             *end += u64::from(file.content.stored_bytes());
@@ -165,7 +174,6 @@ impl Parcel {
         })
     }
 
-    #[inline]
     fn is_valid(&self) -> bool {
         let is_loose = self.home == Home::Loose;
         self.files.iter().all(|file| {
@@ -173,7 +181,7 @@ impl Parcel {
             file.format.is_valid()
                 && file.content.fits()
                 && !(is_loose && file.content.deflated_bytes.is_some())
-                && (!is_found_by_path || stays_inside(&file.path))
+                && (!is_found_by_path || stays_inside(file.path.as_ref()))
         })
     }
 }
@@ -207,20 +215,20 @@ impl Index {
         })
     }
 
+    /// Writes an index.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(&(VERSION, self))
+    }
+}
+
+impl<'a, Path: AsRef<str> + Deserialize<'a>> IndexOf<Path> {
     /// Reads and checks an index, as [`Content::open`] gives it.
-    // So that it is compiled with the loader, for speed, and not with this crate, for size.
-    #[inline]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let index: Self = match bytes {
             [VERSION, fields @ ..] => decode(fields)?,
             [version, ..] if *version > VERSION => return Err(Error::TooNew),
             _ => return Err(Error::Damaged),
         };
-        if index.parcels.iter().all(Parcel::is_valid) { Ok(index) } else { Err(Error::Damaged) }
-    }
-
-    /// Writes an index.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        encode(&(VERSION, self))
+        if index.parcels.iter().all(ParcelOf::is_valid) { Ok(index) } else { Err(Error::Damaged) }
     }
 }

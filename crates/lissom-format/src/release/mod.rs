@@ -14,7 +14,9 @@ mod tests;
 
 pub use self::hash::{Format, Hash, Hasher};
 pub use self::head::{Head, Object};
-pub use self::index::{Content, Devices, File, Home, Index, Packaged, Parcel, Tier};
+pub use self::index::{
+    Content, Devices, File, FileOf, Home, Index, IndexOf, Packaged, Parcel, ParcelOf, Tier,
+};
 pub use self::keys::{Key, PublicKey, SigningKey};
 pub use self::patch::{Patch, apply_patch, patches};
 

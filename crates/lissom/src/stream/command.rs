@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Error;
-use super::catalog::SlotId;
+use super::slot::SlotId;
 
 /// A file's content, which the game and the store may hold at once.
 pub type Bytes = Arc<Vec<u8>>;

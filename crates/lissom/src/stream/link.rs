@@ -60,6 +60,11 @@ impl Link {
         (self.bytes_per_second * self.round_trip_ms * 2 / 1000).clamp(4 << 10, 8 << 20)
     }
 
+    /// How long some bytes would take, with the link to themselves.
+    pub fn time_ms(&self, bytes: u64) -> u64 {
+        bytes * 1000 / self.bytes_per_second.max(1)
+    }
+
     /// Notes that the link has work again, so that its idle time is not taken for slowness.
     pub fn wake(&mut self, now_ms: u64) {
         self.sample = (now_ms + self.round_trip_ms, self.received_bytes);

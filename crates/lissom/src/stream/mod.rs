@@ -18,13 +18,19 @@
 //! ```
 
 mod catalog;
+mod choose;
 mod command;
+mod evict;
+mod lane;
 mod link;
 mod obtain;
 mod options;
+mod paths;
 mod plan;
 mod player;
+mod release;
 mod request;
+mod slot;
 mod status;
 mod store;
 mod transfer;
@@ -35,12 +41,14 @@ use std::collections::VecDeque;
 pub use lissom_format::release::{Format, Hash, Key, PublicKey};
 use lissom_format::trace;
 
-use self::catalog::{Catalog, Release, SlotId};
+use self::catalog::Catalog;
 pub use self::command::{Bytes, Command, Task, Ticket, TransferId, range_header};
 use self::link::Link;
 use self::obtain::Waiter;
 pub use self::options::{Limits, Options};
 use self::plan::Queues;
+use self::release::Release;
+use self::slot::SlotId;
 pub use self::status::{About, Error, Place, Playing, Progress, Share, Update};
 pub use self::store::HEAD_NAME;
 use self::store::Store;
@@ -117,6 +125,7 @@ impl Loader {
                 break;
             }
         }
+        self.retally();
         self.commands.pop_front()
     }
 
@@ -189,6 +198,16 @@ impl Loader {
     fn find(&self, path: &str) -> Result<SlotId, Error> {
         let release = self.current.as_ref().filter(|_| self.start.opened_ms.is_some());
         release.ok_or(Error::NotOpen)?.find(path, &self.catalog).ok_or(Error::Missing)
+    }
+
+    /// Brings the tallies up to date.
+    fn retally(&mut self) {
+        while let Some((id, old, new)) = self.catalog.slots.recount() {
+            self.catalog.tally.replace(old, new);
+            for release in self.current.iter_mut().chain(&mut self.next) {
+                release.retally(id, old, new);
+            }
+        }
     }
 
     fn next_serial(&mut self) -> u32 {

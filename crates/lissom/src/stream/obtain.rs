@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use lissom_format::release::apply_patch;
 
-use super::catalog::{SlotId, index_format};
 use super::command::Subject;
 use super::link::back_off_ms;
+use super::release::index_format;
+use super::slot::SlotId;
 use super::{Bytes, Command, Error, Loader, Task, Ticket};
 
 /// Who wants some content.

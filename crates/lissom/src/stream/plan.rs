@@ -1,11 +1,13 @@
-//! Chooses what to request next, and when.
+//! Decides when to make a request: for what is needed, and ahead of need.
 
 use std::collections::VecDeque;
 
-use super::catalog::{Lane, Release, SlotId};
+use super::Loader;
+use super::lane::Lane;
 use super::player::Player;
+use super::release::Release;
+use super::slot::SlotId;
 use super::store::PART_BYTES;
-use super::{Loader, NEVER};
 
 /// Nothing is fetched ahead while the disk is this far behind.
 const MAX_UNWRITTEN_BYTES: u64 = 16 << 20;
@@ -15,10 +17,10 @@ pub(super) struct Queues {
     /// What somebody waits for, and only the network has.
     needed: VecDeque<SlotId>,
     pub has_new_need: bool,
-    hinted: Lane,
-    player: Player,
+    pub hinted: Lane,
+    pub player: Player,
     /// Before this, looking for something to fetch ahead would find nothing.
-    look_ms: u64,
+    pub look_ms: u64,
 }
 
 impl Queues {
@@ -36,18 +38,21 @@ impl Queues {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reason {
     Need,
+    Hint,
     Update,
     Nearby,
-    Hint,
+    /// A small file of the background's, while the trace can wait.
+    Meanwhile,
     Trace,
     Background,
 }
 
 impl Loader {
     pub(super) fn hint(&mut self, slot: SlotId) {
-        self.catalog.slots[slot].is_hinted = true;
-        self.queues.hinted.slots.push(slot);
-        self.queues.look_again();
+        if !std::mem::replace(&mut self.catalog.slots[slot].is_hinted, true) {
+            self.queues.hinted.slots.push(slot);
+            self.queues.look_again();
+        }
     }
 
     pub(super) fn follow_player(&mut self, slot: SlotId) {
@@ -130,62 +135,5 @@ impl Loader {
             }
             self.request(id, reason, room_bytes);
         }
-    }
-
-    /// The first file that is missing, may be tried, and fits, with the room that there is for it.
-    fn choose(&mut self) -> Option<(SlotId, Reason, u64)> {
-        let slots = &self.catalog.slots;
-        let releases = [&mut self.current, &mut self.next].into_iter().flatten();
-        let lanes = releases.flat_map(|it| [&mut it.required, &mut it.traced, &mut it.background]);
-        for lane in lanes.chain([&mut self.queues.hinted]) {
-            lane.done +=
-                lane.slots[lane.done..].iter().take_while(|id| slots[**id].is_at_hand()).count();
-        }
-
-        let coming = self.transfers.iter().flat_map(|transfer| &transfer.members);
-        let coming: u64 = coming.map(|member| u64::from(member.content.bytes)).sum();
-        let (free_bytes, mut spare_bytes, mut retry_ms) = (self.store.free_bytes(), None, NEVER);
-        let current = self.current.as_ref().filter(|_| self.start.opened_ms.is_some());
-        let background = current.and(self.next.as_ref().or(current));
-        let (Player { cursor, nearby, .. }, wants_all) =
-            (&self.queues.player, self.options.limits.background);
-        let (behind, ahead) = current
-            .map_or_else(Default::default, |Release { traced, .. }| {
-                traced.left().split_at(cursor.saturating_sub(traced.done))
-            });
-        let lanes = [
-            (Reason::Hint, Some(self.queues.hinted.left())),
-            (Reason::Update, self.next.as_ref().map(|next| next.required.left())),
-            (
-                Reason::Nearby,
-                current.filter(|_| wants_all).map(|it| &it.background.slots[nearby.clone()]),
-            ),
-            (Reason::Trace, Some(ahead)),
-            (Reason::Trace, Some(behind)),
-            (Reason::Background, background.filter(|_| wants_all).map(|it| it.background.left())),
-        ];
-        for (reason, ids) in lanes {
-            for &id in ids.unwrap_or_default() {
-                let slot = &slots[id];
-                if slot.is_busy || slot.is_at_hand() {
-                    continue;
-                }
-                let (bytes, at_ms) =
-                    (u64::from(slot.content.bytes), slot.peek(|work| work.retry_ms));
-                let mut room_bytes =
-                    free_bytes + u64::from(slot.peek(|work| work.parts)) * PART_BYTES as u64;
-                if bytes + coming > room_bytes && matches!(reason, Reason::Hint | Reason::Trace) {
-                    room_bytes += *spare_bytes.get_or_insert_with(|| self.spare_bytes());
-                }
-                if slot.is_required || bytes + coming <= room_bytes {
-                    if at_ms <= self.now_ms {
-                        return Some((id, reason, room_bytes.saturating_sub(coming)));
-                    }
-                    retry_ms = retry_ms.min(at_ms);
-                }
-            }
-        }
-        self.queues.look_ms = retry_ms;
-        None
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::Loader;
-use super::catalog::{Slot, SlotId};
 use super::plan::Reason;
+use super::slot::{Slot, SlotId};
 
 /// About what a request's headers cost, so a shorter gap between two files is cheaper to download.
 const FREE_GAP_BYTES: u64 = 400;

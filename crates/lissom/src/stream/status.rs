@@ -2,7 +2,7 @@
 
 use lissom_format::release;
 
-use super::catalog::SlotId;
+use super::slot::Tally;
 use super::{Format, Hash, Loader};
 
 /// Why a file or a release could not be had. A host adds the path.
@@ -13,7 +13,7 @@ pub enum Error {
     #[error("The release has no such file. Check its path from the game's folder.")]
     Missing,
     /// A file was asked for before a release was opened.
-    #[error("No release is open.")]
+    #[error("No release is open. Wait for one to open first.")]
     NotOpen,
     /// It is not on the device, and its fallback is.
     #[error("It has not been downloaded yet.")]
@@ -143,33 +143,15 @@ impl Loader {
         Ok(About { bytes, format, is_at_hand: slot.is_at_hand(), place })
     }
 
-    /// How far downloads have got. It looks at every file, so once a frame is often enough.
+    /// How far downloads had got when a command was last asked for.
     pub fn progress(&self) -> Progress {
-        let share = |slots: &[SlotId]| {
-            slots.iter().map(|slot| &self.catalog.slots[*slot]).fold(
-                Share::default(),
-                |sum, slot| {
-                    let total = u64::from(slot.content.stored_bytes());
-                    let done = if slot.is_at_hand() { total } else { slot.partial().len() as u64 };
-                    Share {
-                        done_bytes: sum.done_bytes + done,
-                        total_bytes: sum.total_bytes + total,
-                    }
-                },
-            )
-        };
         let awaited = self.next.as_ref().filter(|_| self.start.opened_ms.is_none());
-        let [required, traced, background] =
-            awaited.or(self.current.as_ref()).map_or_else(Default::default, |release| {
-                [&release.required, &release.traced, &release.background]
-                    .map(|lane| share(&lane.slots))
-            });
+        let tallies = awaited.or(self.current.as_ref()).map(|release| release.tallies);
+        let share = |Tally { done_bytes, total_bytes, .. }| Share { done_bytes, total_bytes };
+        let [required, priority, background] = tallies.unwrap_or_default().map(share);
         Progress {
             required,
-            priority: Share {
-                done_bytes: traced.done_bytes - required.done_bytes,
-                total_bytes: traced.total_bytes - required.total_bytes,
-            },
+            priority,
             background,
             downloaded_bytes: self.link.received_bytes,
             stored_bytes: self.store.used_bytes,

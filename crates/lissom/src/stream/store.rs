@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use lissom_format::release::{Format, Hash};
 
-use super::catalog::SlotId;
 use super::command::Subject;
+use super::slot::SlotId;
 use super::{Bytes, Command, Loader, NEVER, Task};
 
 /// A long download is stored in parts of this size as it comes, so that a launch can resume it.
@@ -16,7 +16,7 @@ pub(super) const PART_BYTES: usize = 256 << 10;
 pub const HEAD_NAME: &str = "head";
 
 pub(super) struct Store {
-    quota_bytes: u64,
+    pub quota_bytes: u64,
     pub used_bytes: u64,
     /// The bytes of files that are being written.
     pub unwritten_bytes: u64,
@@ -29,7 +29,7 @@ pub(super) struct Store {
     /// Whether to remove what no release that matters names.
     pub is_sweep_due: bool,
     /// What may be evicted, the least valuable last. It is made when it is needed.
-    victims: Vec<SlotId>,
+    pub victims: Vec<SlotId>,
 }
 
 #[derive(Clone, Copy)]
@@ -144,7 +144,7 @@ impl Loader {
         }
         // A game's new version may have a smaller quota.
         self.make_room(0, true);
-        self.queues.look_again();
+        self.reopen_lanes();
     }
 
     fn is_named(&self, id: SlotId) -> bool {
@@ -162,6 +162,7 @@ impl Loader {
     fn count_as_gone(&mut self, id: SlotId) {
         let slot = &mut self.catalog.slots[id];
         if std::mem::take(&mut slot.is_stored) {
+            slot.is_hinted = false;
             self.store.used_bytes = self.store.used_bytes.saturating_sub(slot.content.bytes.into());
         }
     }
@@ -205,6 +206,7 @@ impl Loader {
             slot.is_writing = false;
             unwritten = slot.work().memory.take();
             self.store.unwritten_bytes -= unwritten.as_ref().map_or(0, |bytes| bytes.len() as u64);
+            slot.shed_work();
         }
         if succeeded {
             return;
@@ -222,54 +224,6 @@ impl Loader {
                 self.keep(id, &bytes);
             }
         }
-    }
-
-    /// Whether a file could be evicted: for one of the trace's, or else for one that is needed.
-    fn is_victim(&self, id: SlotId, is_needed: bool) -> bool {
-        let slot = &self.catalog.slots[id];
-        let is_spare =
-            || !slot.is_used && !slot.is_hinted && !self.current.iter().any(|it| it.is_traced(id));
-        slot.is_stored
-            && !slot.is_required
-            && !slot.is_busy
-            && !slot.is_writing
-            && (is_needed || is_spare())
-    }
-
-    /// The bytes of the background's files that the trace's may take the place of.
-    pub(super) fn spare_bytes(&self) -> u64 {
-        let victims = (0..self.catalog.slots.len()).filter(|id| self.is_victim(*id, false));
-        victims.map(|id| u64::from(self.catalog.slots[id].content.bytes)).sum()
-    }
-
-    /// Evicts until `bytes` fit, if they can: the background's files, then the trace's from its end,
-    /// and those used since launch last.
-    pub(super) fn make_room(&mut self, bytes: u64, is_needed: bool) -> bool {
-        let fits = |store: &Store| store.used_bytes + bytes <= store.quota_bytes;
-        let mut is_fresh = false;
-        while !fits(&self.store) && bytes <= self.store.quota_bytes {
-            match self.store.victims.pop() {
-                Some(id) if self.is_victim(id, is_needed) => self.evict(id),
-                Some(_) => {}
-                None if is_fresh => break,
-                None => (self.store.victims, is_fresh) = (self.rank_victims(is_needed), true),
-            }
-        }
-        fits(&self.store)
-    }
-
-    fn rank_victims(&self, is_needed: bool) -> Vec<SlotId> {
-        let key = |id: SlotId| {
-            let position = self.current.as_ref().and_then(|release| release.position(id));
-            let is_unused = u64::from(!self.catalog.slots[id].is_used);
-            is_unused << 63
-                | position.map_or(u64::from(u32::MAX >> 1), |at| at as u64) << 32
-                | id as u64
-        };
-        let victims = (0..self.catalog.slots.len()).filter(|id| self.is_victim(*id, is_needed));
-        let mut keys: Vec<_> = victims.map(key).collect();
-        keys.sort_unstable();
-        keys.into_iter().map(|key| key as u32 as SlotId).collect()
     }
 
     /// Stores the parts of a download that have become whole, while there is room.

@@ -6,12 +6,13 @@
 
 use std::sync::Arc;
 
-use lissom_format::release::{self, Format, HEAD_PATH, Hash, Head, Index, object_path};
+use lissom_format::release::{self, Format, HEAD_PATH, Hash, Head, Tier, object_path};
 
-use super::catalog::{Release, SlotId, index_format};
 use super::command::Subject;
 use super::link::back_off_ms;
 use super::obtain::Waiter;
+use super::release::{Release, index_format};
+use super::slot::{SlotId, Tally};
 use super::store::HEAD_NAME;
 use super::{Bytes, Command, Error, Loader, NEVER, Task, Update};
 
@@ -24,6 +25,8 @@ enum Stage {
     #[default]
     Package,
     Stored,
+    /// Reading an index takes time, so what follows it waits until the clock has been set again.
+    Indexed,
     LiveHead,
     LiveIndex,
     Required,
@@ -84,9 +87,7 @@ impl Loader {
             self.start.stage = Stage::Stored;
             self.ask(Command::Read { task: Task::new(Subject::Head, 0), name: HEAD_NAME.into() });
         } else {
-            self.start.stage = Stage::LiveHead;
-            self.store.list_ms =
-                self.now_ms + if self.start.saved.is_empty() { 0 } else { LIST_DELAY_MS };
+            self.start.stage = Stage::Indexed;
         }
     }
 
@@ -142,9 +143,9 @@ impl Loader {
 
     pub(super) fn take_index(&mut self, bytes: Result<Bytes, Error>) {
         let (head, stage) = (self.start.awaited.take().expect("one is awaited"), self.start.stage);
-        let index = bytes.and_then(|bytes| Ok(Index::from_bytes(&bytes)?));
-        let add = |index| self.catalog.add(head, index, stage == Stage::Package, self.options.astc);
-        match (stage, index.map(add)) {
+        let (is_installed, astc) = (stage == Stage::Package, self.options.astc);
+        let open = |bytes| Release::new(&mut self.catalog, head, &bytes, is_installed, astc);
+        match (stage, bytes.and_then(open)) {
             (Stage::LiveIndex, Ok(release)) => {
                 self.note_patches(&release.head);
                 self.next = Some(release);
@@ -225,6 +226,10 @@ impl Loader {
             self.start.check_ms = NEVER;
             self.fetch_head();
         }
+        if self.start.stage == Stage::Indexed {
+            let delay_ms = if self.start.saved.is_empty() { 0 } else { LIST_DELAY_MS };
+            (self.start.stage, self.store.list_ms) = (Stage::LiveHead, self.now_ms + delay_ms);
+        }
         if self.start.stage == Stage::LiveHead {
             if let Some(live) = self.start.live.take() {
                 self.compare(live);
@@ -269,6 +274,7 @@ impl Loader {
     }
 
     fn adopt_if_ready(&mut self) {
+        self.retally();
         let Some(next) = &self.next else { return };
         // With nothing to fall back on, the game may as well start while the rest arrives.
         if self.current.is_none() {
@@ -276,9 +282,12 @@ impl Loader {
             self.save_head();
             return self.finish(Update::Current);
         }
+        let Tally { done_bytes, total_bytes, .. } = next.tallies[Tier::Required as usize];
         let required = next.required.slots.iter().rev().chain(std::iter::once(&next.index));
         let mut slots = required.map(|slot| &self.catalog.slots[*slot]);
-        if slots.clone().all(|slot| slot.is_at_hand() && !slot.is_writing) {
+        if done_bytes == total_bytes
+            && slots.clone().all(|slot| slot.is_at_hand() && !slot.is_writing)
+        {
             self.start.stage = Stage::Saving;
             let is_stored = !slots.any(|slot| slot.peek(|work| work.memory.is_some()));
             if !is_stored || !self.save_head() {
