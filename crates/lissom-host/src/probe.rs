@@ -1,6 +1,7 @@
 //! Finds out what device this is, from what Linux and Android show an ordinary program.
 //!
-//! Whatever is hidden or unreadable is left unknown. Other systems give only cores and storage.
+//! Whatever is hidden or unreadable is left unknown. Other Unix systems give only cores and
+//! storage, and Windows only cores.
 
 use std::fs;
 use std::path::Path;

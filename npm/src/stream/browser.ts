@@ -6,6 +6,8 @@ const FILES = "files";
  * and giving up on it costs the whole session its store.
  */
 const OPEN_MS = 20_000;
+/** Listing a large store in one go would hold up a frame, and every read behind it. */
+const NAMES_AT_ONCE = 1000;
 
 /** Gives nothing where there is no storage, as in some private windows and embedded frames. */
 function openDatabase(name: string): Promise<IDBDatabase | undefined> {
@@ -61,7 +63,16 @@ function indexedStore(database: IDBDatabase | undefined): Store {
     read: (name) => ask<Uint8Array | undefined>((files) => files.get(name)),
     write: (name, bytes) => change((files) => files.put(bytes, name)),
     remove: (name) => change((files) => files.delete(name)),
-    list: async () => ((await ask((files) => files.getAllKeys())) ?? []) as string[],
+    async list() {
+      const names: string[] = [];
+      const after = () => IDBKeyRange.lowerBound(names[names.length - 1] ?? "", true);
+      for (let isFull = true; isFull; ) {
+        const page = (await ask((files) => files.getAllKeys(after(), NAMES_AT_ONCE))) ?? [];
+        names.push(...(page as string[]));
+        isFull = page.length === NAMES_AT_ONCE;
+      }
+      return names;
+    },
     close: () => database?.close(),
   };
 }

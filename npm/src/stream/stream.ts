@@ -2,7 +2,7 @@ import { type Instantiate, loadOnce, naming } from "../host/host.js";
 import { TextDecoder } from "../host/utf8.js";
 import { connect, imports, Scheduler } from "../wasm/stream.js";
 import { Driver, OPENING, SEPARATOR } from "./driver.js";
-import type { StreamHost } from "./host.js";
+import { asFolder, type StreamHost } from "./host.js";
 import type { About, Limits, Progress, Release, StreamOptions } from "./options.js";
 
 const load = /* @__PURE__ */ loadOnce(imports, connect);
@@ -29,14 +29,18 @@ export class Stream {
     options: StreamOptions,
   ): Promise<Stream> {
     const [host] = await Promise.all([hosting, load(wasm)]);
-    const stream = new Stream(host, options);
+    let stream: Stream | undefined;
     try {
-      await naming("The release", () => stream.driver.change(() => stream.driver.answer(OPENING)));
+      stream = new Stream(host, options);
+      const { driver } = stream;
+      const [cdn] = [options.cdn ?? []].flat();
+      const place = cdn === undefined ? "" : ` in ${asFolder(cdn)}lissom-release`;
+      await naming(`The release${place}`, () => driver.change(() => driver.answer(OPENING)));
+      return stream;
     } catch (error) {
-      stream.close();
+      (stream ?? host.store).close();
       throw error;
     }
-    return stream;
   }
 
   private constructor(
@@ -88,8 +92,11 @@ export class Stream {
   /** Has files fetched ahead of the trace's, but behind what is needed now. */
   prefetch(paths: Iterable<string>): void {
     for (const path of typeof paths === "string" ? [paths] : paths) {
-      if (!this.about(path)) throw new Error(`The release has no file called ${path}.`);
-      this.driver.change((loader) => loader.prefetch(path));
+      try {
+        this.driver.change((loader) => loader.prefetch(path));
+      } catch (reason) {
+        throw new Error(`${path} could not be loaded. ${(reason as Error).message}`);
+      }
     }
   }
 

@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use lissom::stream::{Bytes, Command, Error, Loader, Options, Ticket};
+use lissom_format::release::FOLDER;
 use tokio::sync::Notify;
 
 use super::http::Requests;
@@ -22,6 +23,8 @@ pub(super) struct State {
     opened: Option<Result<(), Error>>,
     waiting_to_open: Vec<Reply<()>>,
     waiting_for_rest: Vec<Reply<()>>,
+    /// Files that were asked for before a release was open.
+    early: Vec<(String, Reply<Bytes>)>,
     replies: HashMap<Ticket, Reply<Bytes>>,
     is_closed: bool,
 }
@@ -45,11 +48,30 @@ impl State {
         fallback: Option<&str>,
     ) -> Pending<Bytes> {
         let (reply, answer) = channel();
-        match self.loader.want_for(path, names, fallback) {
+        match self.opened {
+            None => self.early.push((path.to_owned(), reply)),
+            Some(opened) => {
+                let ticket = opened.and_then(|()| self.loader.want_for(path, names, fallback));
+                self.answer_with(ticket, reply);
+            }
+        }
+        Pending { path: path.to_owned(), answer }
+    }
+
+    fn open(&mut self, result: Result<(), Error>) {
+        self.opened = Some(result);
+        self.waiting_to_open.drain(..).for_each(|reply| _ = reply.send(result));
+        for (path, reply) in std::mem::take(&mut self.early) {
+            let ticket = result.and_then(|()| self.loader.want(&path));
+            self.answer_with(ticket, reply);
+        }
+    }
+
+    fn answer_with(&mut self, ticket: Result<Ticket, Error>, reply: Reply<Bytes>) {
+        match ticket {
             Ok(ticket) => drop(self.replies.insert(ticket, reply)),
             Err(error) => drop(reply.send(Err(error))),
         }
-        Pending { path: path.to_owned(), answer }
     }
 }
 
@@ -76,6 +98,8 @@ impl Shared {
 }
 
 pub(super) struct Driver {
+    /// What errors call the release.
+    pub name: String,
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
 }
@@ -90,12 +114,16 @@ impl std::ops::Deref for Driver {
 
 impl Driver {
     pub fn start(options: Options, folder: PathBuf, package: Option<Package>) -> io::Result<Self> {
+        let place =
+            options.cdn.first().map(|cdn| format!(" in {}/{FOLDER}", cdn.trim_end_matches('/')));
+        let name = format!("The release{}", place.unwrap_or_default());
         let state = Mutex::new(State {
             loader: Loader::new(options),
             started: Instant::now(),
             opened: None,
             waiting_to_open: Vec::new(),
             waiting_for_rest: Vec::new(),
+            early: Vec::new(),
             replies: HashMap::new(),
             is_closed: false,
         });
@@ -113,7 +141,7 @@ impl Driver {
                 runtime.shutdown_background();
             })?,
         ];
-        Ok(Self { shared, threads })
+        Ok(Self { name, shared, threads })
     }
 }
 
@@ -134,10 +162,7 @@ async fn drive(shared: Arc<Shared>, disk: Sender<Command>) {
                 match command {
                     Command::Fetch { transfer, url, range } => requests.start(transfer, url, range),
                     Command::Cancel(transfer) => requests.cancel(transfer),
-                    Command::Opened(result) => {
-                        state.opened = Some(result);
-                        state.waiting_to_open.drain(..).for_each(|reply| _ = reply.send(result));
-                    }
+                    Command::Opened(result) => state.open(result),
                     Command::Deliver(ticket, result) => {
                         drop(state.replies.remove(&ticket).map(|reply| reply.send(result)));
                     }

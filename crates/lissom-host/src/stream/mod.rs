@@ -17,6 +17,8 @@ use self::driver::Driver;
 use crate::Error;
 use crate::disk::blame;
 
+const PROFILE: &str = "{profile}";
+
 /// Reads a file of the first package, by its path there. On Android that is through the APK.
 pub type Package = Box<dyn Fn(&str) -> std::io::Result<Vec<u8>> + Send>;
 
@@ -61,20 +63,38 @@ impl Stream {
         store: impl Into<PathBuf>,
         package: Option<Package>,
     ) -> Result<Self, Error> {
+        if options.cdn.iter().any(|address| address.contains(PROFILE)) {
+            let rule = "An address has {profile} in it. Start the stream with `start_for_tier`.";
+            return Err(lissom::Error::Invalid(rule).into());
+        }
         let (store, options) =
             (store.into(), Options { has_package: package.is_some(), ..options });
         let driver = Driver::start(options, store.clone(), package);
         Ok(Self(Arc::new(driver.map_err(blame(&store))?)))
     }
 
+    /// The same for a device tier, whose asset profile stands for `{profile}` in each address.
+    ///
+    /// Each profile is a line of releases of its own, so its store is a folder inside `store`.
+    pub fn start_for_tier(
+        tier: &lissom::tier::Settings,
+        mut options: Options,
+        store: impl Into<PathBuf>,
+        package: Option<Package>,
+    ) -> Result<Self, Error> {
+        let profile = &tier.asset_profile;
+        options.cdn.iter_mut().for_each(|address| *address = address.replace(PROFILE, profile));
+        Self::start(options, store.into().join(profile), package)
+    }
+
     /// Answers once a release has been chosen, after any required update. Files can then be had.
     pub fn opened(&self) -> Pending<()> {
         let (reply, answer) = channel();
         self.0.lock().on_opened(reply);
-        Pending { path: "The release".into(), answer }
+        Pending { path: self.0.name.clone(), answer }
     }
 
-    /// Asks for a file that the game needs now, by its logical path.
+    /// Asks for a file that the game needs now, by its logical path. The release need not be open yet.
     pub fn want(&self, path: &str) -> Pending<Bytes> {
         self.want_all([path]).remove(0)
     }
@@ -132,7 +152,7 @@ impl Stream {
     pub fn idle(&self) -> Pending<()> {
         let (reply, answer) = channel();
         self.0.change(|state| state.on_idle(reply));
-        Pending { path: "The release".into(), answer }
+        Pending { path: self.0.name.clone(), answer }
     }
 
     fn look<T>(&self, at: impl FnOnce(&Loader) -> T) -> T {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use lissom::stream::Error;
+use lissom::tier::{Settings, Tier};
 use lissom_format::release::{self, HEAD_PATH, Hash, Head, Index, SigningKey, object_path};
-use lissom_host::stream::Update;
+use lissom_host::stream::{Stream, Update};
 
 use crate::rig::{Rig, assert_gives};
 use crate::studio::noise;
@@ -136,4 +137,33 @@ fn a_folder_that_was_not_split_can_be_streamed() {
     let stream = rig.launch();
     assert_gives(&stream, &files, "");
     assert!(stream.want("nowhere").wait().unwrap_err().to_string().contains("nowhere"));
+}
+
+#[test]
+fn a_tier_chooses_the_profile_and_each_has_its_own_store() {
+    let (mut rig, files) = (Rig::new(), game(1, FILES));
+    rig.publish(&files);
+    rig.options.cdn[0] += "-{profile}";
+    let refusal = Stream::start(rig.options.clone(), rig.store(), None).err().unwrap();
+    assert!(refusal.to_string().contains("start_for_tier"), "{refusal}");
+
+    let tier = Settings::standard(Tier::Low);
+    let stream = Stream::start_for_tier(&tier, rig.options.clone(), rig.store(), None).unwrap();
+    stream.idle().wait().unwrap();
+    assert_gives(&stream, &files, "");
+    assert!(rig.server().log.iter().all(|(path, ..)| path.starts_with("main-low/")));
+    assert_eq!(Vec::from_iter(rig.stored().into_keys()), ["low"]);
+}
+
+#[test]
+fn a_file_that_is_asked_for_at_once_waits_for_the_release_and_shares_its_fate() {
+    let (rig, files) = (Rig::new(), game(1, FILES));
+    let stream = rig.start();
+    let failure = stream.want("soon/d").wait().unwrap_err().to_string();
+    assert!(failure.ends_with(&Error::Status(404).to_string()), "{failure}");
+    let failure = stream.opened().wait().unwrap_err().to_string();
+    assert!(failure.contains("/main/lissom-release could not"), "{failure}");
+    drop(stream);
+    rig.publish(&files);
+    assert_gives(&rig.start(), &files, "");
 }
