@@ -57,6 +57,15 @@ function whole(name: string, value: number, least = -LARGEST, most = LARGEST): n
   throw new RangeError(`The ${name} must be a whole number${range}, not ${value}.`);
 }
 
+/** A mistake here would otherwise show only in some later `step`. */
+function checkCallback(callback: unknown): void {
+  if (typeof callback !== "function") {
+    throw new TypeError(
+      "A request needs a function after its goals. Routes come to that, in `step`.",
+    );
+  }
+}
+
 const weightOf = (value: number) => whole("weight", value, WALL, 255);
 const count = (name: string, value: number) => whole(name, value, 0);
 
@@ -185,7 +194,9 @@ class Pathfinder {
     onRoute: (route?: Route) => void,
     options?: RequestOptions,
   ): Ticket {
-    return this.request([start, ...goals], Wanted.Nearest, (routes) => onRoute(routes[0]), options);
+    checkCallback(onRoute);
+    const onAnswer = (routes: Route[]) => onRoute(routes[0]);
+    return this.request([start, ...goals], Wanted.Nearest, onAnswer, options);
   }
 
   /** Asks for a route to each goal that can be reached. They come together, the cheapest first. */
@@ -195,6 +206,7 @@ class Pathfinder {
     onRoutes: (routes: Route[]) => void,
     options?: RequestOptions,
   ): Ticket {
+    checkCallback(onRoutes);
     return this.request([start, ...goals], Wanted.All, onRoutes, options);
   }
 
@@ -228,6 +240,7 @@ class Pathfinder {
   ): Ticket {
     const ends = new Int32Array(2 * cells.length);
     cells.forEach(({ x, y }, index) => {
+      if (x === undefined) throw new TypeError("A cell is an object, as in { x: 0, y: 0 }.");
       ends[2 * index] = whole("x", x);
       ends[2 * index + 1] = whole("y", y);
     });

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Result;
 
+/// A pathfinder, and the answers of its last step.
 #[wasm_bindgen]
 pub struct Finder {
     finder: Pathfinder,
@@ -13,10 +14,13 @@ pub struct Finder {
     summary: Vec<f64>,
 }
 
+/// Which of a request's goals get a route.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
 pub enum Wanted {
+    /// The cheapest to reach.
     Nearest,
+    /// Each that can be reached.
     All,
 }
 
@@ -39,6 +43,7 @@ impl Finder {
         Ok(Self { finder: Pathfinder::new(grid?), answers: Vec::new(), summary: Vec::new() })
     }
 
+    /// A cell's weight.
     pub fn weight(&self, x: i32, y: i32) -> Result<u8> {
         Ok(self.finder.grid().weight([x, y])?)
     }
@@ -59,14 +64,17 @@ impl Finder {
         Ok(self.finder.request(ends[0], goal, priority)?.to_bits() as f64)
     }
 
+    /// Withdraws a request.
     pub fn cancel(&mut self, ticket: f64) {
         self.finder.cancel(Ticket::from_bits(ticket as u64));
     }
 
+    /// Whether a step would do nothing.
     pub fn is_idle(&self) -> bool {
         self.finder.is_idle()
     }
 
+    /// The index of the first of a route's cells that a wall keeps a walker from.
     pub fn first_blocked(&self, cells: &[i32]) -> Option<usize> {
         self.finder.grid().first_blocked(bytemuck::cast_slice(cells))
     }
@@ -92,6 +100,7 @@ impl Finder {
         self.summary.len()
     }
 
+    /// The address of the last step's summary.
     pub fn summary(&self) -> *const f64 {
         self.summary.as_ptr()
     }

@@ -32,6 +32,7 @@ export abstract class Mixer {
   async load(file: Address | Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<Sound> {
     const open = (bytes: Uint8Array) =>
       new Sound(this, Loaded.file(bytes, options.stream), options);
+    if (ArrayBuffer.isView(file)) return open(file);
     if (typeof file === "object" && "byteLength" in file) return open(new Uint8Array(file));
     return naming(String(file), async () => open(await this.read(String(file))));
   }
@@ -59,6 +60,9 @@ export abstract class Mixer {
   /** Starts a voice. If all that could give way to it rank higher, it has ended already. */
   play(sound: Sound, options: PlayOptions = {}): Voice {
     const { volume = 1, pan = 0, speed = 1, pitch, loop = false, start = 0, fadeIn = 0 } = options;
+    if (!(sound instanceof Sound)) {
+      throw new TypeError("A mixer plays a sound that `load` has given. Is an await missing?");
+    }
     const { bus = this.master, priority = 0, maxCopies = 256 } = options;
     const where = [this.handleOf(sound), this.handleOf(bus)] as const;
     const how = [volume, pan, speed, pitch && follows(pitch), loop, start, fadeIn] as const;
@@ -75,6 +79,7 @@ export abstract class Mixer {
     return this.isDestroyed ? 0 : this.desk.voices();
   }
 
+  /** Whether `destroy` has been called. */
   get destroyed(): boolean {
     return this.isDestroyed;
   }

@@ -4,7 +4,7 @@ import type { Mixer } from "./mixer.js";
 /** What a speed does to the pitch: nothing, or what a tape's does. */
 export type Pitch = "keep" | "follow";
 
-/** @internal */
+/** @internal Whether a pitch follows the speed, as the module takes it. */
 export function follows(pitch: Pitch): boolean {
   if (pitch !== "keep" && pitch !== "follow") throw new Error('A pitch is "keep" or "follow".');
   return pitch === "follow";

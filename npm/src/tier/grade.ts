@@ -15,6 +15,7 @@ const SETTINGS = [
   "poolSize",
   "textureBudgetBytes",
 ];
+/** What a budget limits. */
 export const MEASURES = ["frameMs", "drawCalls", "memoryBytes"] as const;
 
 /** How a device was graded. */

@@ -88,6 +88,7 @@ fn sound(handle: f64) -> SoundId {
 
 #[wasm_bindgen]
 impl Desk {
+    /// With a worklet, it renders nothing itself.
     #[wasm_bindgen(constructor)]
     pub fn new(sample_rate_hz: u32, max_voices: usize, has_worklet: bool) -> Result<Self> {
         let settings = Settings { sample_rate_hz, max_voices };
@@ -100,15 +101,18 @@ impl Desk {
         Ok(Self { mixer, output, failure: None })
     }
 
+    /// Gives the sound's handle.
     pub fn add(&mut self, loaded: Loaded) -> Result<f64> {
         let key = self.mixer.add(loaded.0)?.data().as_ffi();
         Ok(((key >> 32) << 16 | (key & 0xffff)) as f64)
     }
 
+    /// Lets a sound go.
     pub fn remove(&mut self, handle: f64) {
         self.mixer.remove(sound(handle));
     }
 
+    /// Gives the bus's handle.
     #[wasm_bindgen(js_name = addBus)]
     pub fn add_bus(&mut self, parent: f64) -> Result<f64> {
         Ok(-f64::from(self.mixer.add_bus(BusId(-parent as u32))?.0))
@@ -147,42 +151,51 @@ impl Desk {
         Ok(self.mixer.play(sound(handle), play)?.map_or(0, |voice| voice.0))
     }
 
+    /// Fades to a volume.
     #[wasm_bindgen(js_name = setVolume)]
     pub fn set_volume(&mut self, handle: f64, volume: f32, seconds: f32) -> Result {
         Ok(self.mixer.set_volume(target(handle), volume, seconds)?)
     }
 
+    /// Glides to a pan.
     #[wasm_bindgen(js_name = setPan)]
     pub fn set_pan(&mut self, handle: f64, pan: f32, seconds: f32) -> Result {
         Ok(self.mixer.set_pan(target(handle), pan, seconds)?)
     }
 
+    /// Glides to a speed.
     #[wasm_bindgen(js_name = setSpeed)]
     pub fn set_speed(&mut self, handle: f64, speed: f32, seconds: f32) -> Result {
         Ok(self.mixer.set_speed(target(handle), speed, seconds)?)
     }
 
+    /// Says whether the pitch follows the speed.
     #[wasm_bindgen(js_name = setPitch)]
     pub fn set_pitch(&mut self, handle: f64, follows: bool) -> Result {
         Ok(self.mixer.set_pitch(target(handle), pitch(follows))?)
     }
 
+    /// Fades out, and holds its place.
     pub fn pause(&mut self, handle: f64, seconds: f32) -> Result {
         Ok(self.mixer.pause(target(handle), seconds)?)
     }
 
+    /// Goes on after a pause.
     pub fn resume(&mut self, handle: f64, seconds: f32) -> Result {
         Ok(self.mixer.resume(target(handle), seconds)?)
     }
 
+    /// Fades out, and ends.
     pub fn stop(&mut self, handle: f64, seconds: f32) -> Result {
         Ok(self.mixer.stop(target(handle), seconds)?)
     }
 
+    /// How many are playing.
     pub fn voices(&self) -> usize {
         self.mixer.voices()
     }
 
+    /// Whether a voice has yet to end.
     #[wasm_bindgen(js_name = isPlaying)]
     pub fn is_playing(&self, voice: u32) -> bool {
         self.mixer.is_playing(VoiceId(voice))

@@ -157,7 +157,10 @@ pub fn link(slots: usize) -> (Near, Far) {
 
 impl Near {
     pub fn send(&mut self, command: Command) {
-        self.backlog.retain(|earlier| !command.outdates(earlier));
+        // A sound outdates nothing, and thousands may be loaded before the renderer first runs.
+        if !matches!(command, Command::Store(..)) {
+            self.backlog.retain(|earlier| !command.outdates(earlier));
+        }
         self.backlog.push_back(command);
         self.flush();
     }

@@ -1,7 +1,7 @@
 //! Levels, loops, and which voices give way.
 
 use lissom::Error;
-use lissom::audio::{BusId, Play, Sound};
+use lissom::audio::{BusId, Mixer, Play, Settings, Sound};
 
 use crate::measure::{peak, sharpest_bend};
 use crate::{RATE, Rig, looping, mono, sampled, sine, tone};
@@ -104,4 +104,15 @@ fn bad_numbers_and_stale_handles_are_refused() {
     rig.mixer.remove(sound);
     assert_eq!(rig.mixer.play(sound, plain), Err(Error::Stale("sound")));
     assert!(Sound::from_samples(&[f32::NAN], 1, 48_000).is_err());
+}
+
+#[test]
+fn what_passes_a_limit_is_refused() {
+    for (sample_rate_hz, max_voices) in [(7_999, 1), (384_001, 1), (48_000, 0), (48_000, 257)] {
+        assert!(Mixer::new(Settings { sample_rate_hz, max_voices }).is_err());
+    }
+    let (mut rig, blip) = (Rig::new(1), Sound::from_samples(&[0.0], 1, 48_000).unwrap());
+    assert_eq!((0..).take_while(|_| rig.mixer.add(blip.clone()).is_ok()).count(), 8192);
+    assert_eq!((0..).take_while(|_| rig.mixer.add_bus(BusId::MASTER).is_ok()).count(), 255);
+    assert!(rig.mixer.pause(BusId::MASTER, 3601.0).is_err());
 }

@@ -142,3 +142,41 @@ fn a_renderer_across_messages_gives_the_same_samples() {
         assert!(near == far && heap.count_total == 0, "step {step}");
     }
 }
+
+/// Mono bytes at 8 kHz, which are silent but for their last two seconds.
+fn long_wav(frames: usize) -> Vec<u8> {
+    let format = [16, 1 << 16 | 1, 8_000, 8_000, 8 << 16 | 1_u32].map(u32::to_le_bytes);
+    let size = (frames as u32).to_le_bytes();
+    let head = [b"RIFF\0\0\0\0WAVEfmt ", format.as_flattened(), b"data", &size].concat();
+    let ending = (0..16_000).map(|at| (128.0 + 64.0 * sine(100.0, f64::from(at) / 8e3)) as u8);
+    [head, vec![128; frames - 16_000], ending.collect()].concat()
+}
+
+#[test]
+fn an_hour_takes_no_more_memory_to_play_than_a_minute_and_may_not_be_decoded_at_once() {
+    let [minute, hour] = [60, 4200].map(|seconds| {
+        let (sound, start_s) =
+            (Sound::load(long_wav(seconds * 8_000)).unwrap(), seconds as f64 - 2.5);
+        allocation_counter::measure(|| {
+            let (mut rig, voice) =
+                Rig::playing(&sound, Play { start_s, speed: 2.0, ..Play::default() });
+            let heard = rig.left(0.5);
+            assert!(peak(&heard[..RATE / 5]) == 0.0 && peak(&heard[RATE / 3..]) > 0.45);
+            assert!((rig.mixer.position_s(voice).unwrap() - start_s - 1.0).abs() < 0.02);
+        })
+    });
+    assert!(hour.bytes_max < minute.bytes_max + 100_000, "{hour:?} against {minute:?}");
+    let refusal = Sound::decode(long_wav((1 << 25) + 2)).unwrap_err();
+    assert_eq!(refusal.to_string(), "The sound is too long to decode at once. Stream it.");
+}
+
+#[test]
+fn a_loop_keeps_its_place_past_32_bits_of_frames() {
+    let sound = Sound::load(wav(&melody())).unwrap();
+    // Each is two seconds into a lap. The second is six days on, just short of 2³² frames.
+    let [first, late] = [2.0, 12.0 * 44_739.0 + 2.0].map(|start_s| {
+        let (mut rig, voice) = Rig::playing(&sound, Play { start_s, speed: 1.5, ..looping() });
+        (rig.left(1.0), rig.mixer.position_s(voice))
+    });
+    assert!(first == late && peak(&first.0) > 0.3);
+}
