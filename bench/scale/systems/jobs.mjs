@@ -6,12 +6,15 @@ import fs from "node:fs";
 export const inputs = () => process.argv.slice(2).map((file) => fs.readFileSync(file));
 
 const jobs = new Map();
+/** More than the last cache of most processors holds. */
+const ballast = new Uint8Array(48 << 20);
 
 /** Calls `run(time, input)` on the three inputs in turn, and keeps each job's quickest run. */
 export async function inRounds(rounds, sizes, run) {
   for (let round = 0; round < rounds; round++) {
     for (const [size, input] of sizes.entries()) {
       await run(async (name, units, unit, work) => {
+        for (let at = 0; at < ballast.length; at += 64) ballast[at] ^= 1;
         const start = process.cpuUsage();
         const result = await work();
         const { user, system } = process.cpuUsage(start);

@@ -12,7 +12,10 @@ for (const file of inputs()) sounds.push({ file, sound: await audio.load(file) }
 
 const figures = {};
 await inRounds(1, sounds, async (time, { sound }) => {
-  const [voice, heard] = [audio.play(sound, { speed: SPEED }), Math.floor(sound.duration / SPEED) - 1];
+  const [voice, heard] = [
+    audio.play(sound, { speed: SPEED }),
+    Math.floor(sound.duration / SPEED) - 1,
+  ];
   audio.render(1);
   const bytesBefore = memory().byteLength;
   await time("ts_mixer_stretch", (heard - 1) * SPEED, "second", () => {

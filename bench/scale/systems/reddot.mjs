@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createRedDots } from "../../../npm/dist/reddot/index.js";
 import { inputs, inRounds, print } from "./jobs.mjs";
 
-const [SIZES, CHILDREN, BUSY, CHANGES, FEW_MARKS] = [[100, 10_000, 100_000], 10, 1000, 20_000, 80];
+const [SIZES, BUSY, CHANGES, FEW_MARKS] = [[100, 10_000, 100_000], 1000, 20_000, 80];
 const HEROES = [
   { id: "menu" },
   { id: "banner", parent: "menu" },
@@ -25,7 +25,7 @@ function busy(times, first, end, act) {
 }
 
 async function inTable(time, table, rows) {
-  const firstLeaf = rows / CHILDREN;
+  const firstLeaf = Math.floor((rows - 2) / Math.ceil(Math.cbrt(rows))) + 1;
   const dots = await time("ts_reddot_open", rows, "dot", async () => {
     const dots = await createRedDots({ table });
     for (let id = firstLeaf; id < rows; id++) dots.bind(id, () => count);

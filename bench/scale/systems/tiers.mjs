@@ -8,7 +8,9 @@ await inRounds(9, [120, 21_600, 216_000], async (time, frames) => {
   const names = Array.from({ length: frames / 20 }, (_, at) => `SM-A${at}`);
   const models = Object.fromEntries(names.map((name) => [name, "low"]));
   const facts = { model: "SM-A5", gpu: "Adreno (TM) 740" };
-  const tier = await time("ts_tier_grade", names.length, "model", () => gradeFacts(facts, { models }));
+  const tier = await time("ts_tier_grade", names.length, "model", () =>
+    gradeFacts(facts, { models }),
+  );
   const breaches = await time("ts_tier_frames", frames, "frame", () => {
     const run = tier.startRun();
     for (let frame = 0; frame < frames; frame++) {

@@ -26,7 +26,8 @@ struct Game {
 
 impl Game {
     fn new(count: usize) -> Self {
-        let path = |at| format!("{}/{:04}/{:02}.png", ["soon", "later"][at * 2 / count], at / 40, at % 40);
+        let path =
+            |at| format!("{}/{:04}/{:02}.png", ["soon", "later"][at * 2 / count], at / 40, at % 40);
         let (paths, mut cdn): (Vec<_>, _) = ((0..count).map(path).collect(), Cdn::default());
         let cdns = [0, 1].map(|version| {
             let bytes = |at: u64| noise(at << 1 | version & u64::from(at % 100 == 50), FILE_BYTES);
@@ -38,7 +39,10 @@ impl Game {
 
     /// A line of JSON with the paths and each CDN's lengths, and then the CDNs' bytes.
     fn to_bytes(&self) -> Vec<u8> {
-        let lengths = self.cdns.each_ref().map(|cdn| Vec::from_iter(cdn.iter().map(|(path, it)| (path, it.len()))));
+        let lengths = self
+            .cdns
+            .each_ref()
+            .map(|cdn| Vec::from_iter(cdn.iter().map(|(path, it)| (path, it.len()))));
         let mut bytes = format!("{}\n", serde_json::json!([self.paths, lengths])).into_bytes();
         self.cdns.iter().flat_map(Folder::values).for_each(|file| bytes.extend(&**file));
         bytes
@@ -54,7 +58,8 @@ pub fn measure(_: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
 }
 
 fn open<'a>(device: &'a mut Device, cdn: &'a Folder, quota_bytes: u64) -> Result<Launch<'a>> {
-    let mut launch = Launch::online(device, Options { quota_bytes, ..Options::default() }, 1e8, cdn);
+    let mut launch =
+        Launch::online(device, Options { quota_bytes, ..Options::default() }, 1e8, cdn);
     launch.open()?;
     Ok(launch)
 }

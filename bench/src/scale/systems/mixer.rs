@@ -35,7 +35,8 @@ pub fn measure(_: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
 
 fn open_and_seek(jobs: &mut Jobs, file: &[u8]) -> Result<()> {
     let (length_s, file) = (Sound::load(file)?.duration_s(), file.to_vec());
-    let sound = jobs.time("rust_mixer_open", (length_s as usize, "second"), || Sound::load(file))?;
+    let sound =
+        jobs.time("rust_mixer_open", (length_s as usize, "second"), || Sound::load(file))?;
     let (mut mixer, mut renderer) = Mixer::new(Settings { max_voices: 1, ..Settings::default() })?;
     let sound = mixer.add(sound)?;
     jobs.time("rust_mixer_seek", (STARTS, "start"), || {

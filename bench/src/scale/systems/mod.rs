@@ -1,6 +1,7 @@
 //! The runtime's systems, in Rust and through the npm package.
 //!
 //! Each module states its units. Its namesake in `bench/scale/systems` does the same jobs in Node.js.
+//! Every job starts with cold caches, as it would in a frame of a game.
 
 pub mod loader;
 pub mod mixer;
@@ -8,6 +9,7 @@ pub mod paths;
 pub mod reddot;
 pub mod tiers;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -17,6 +19,11 @@ use serde::Deserialize;
 use super::growth::{Growth, Run};
 use crate::cost;
 use crate::figures::{Figures, printed_by_node};
+
+thread_local! {
+    /// More than the last cache of most processors holds.
+    static BALLAST: RefCell<Vec<u8>> = RefCell::new(vec![0; 48 << 20]);
+}
 
 /// The quickest run of each job at one size.
 #[derive(Default)]
@@ -29,6 +36,8 @@ impl Jobs {
         (units, unit): (usize, &'static str),
         work: impl FnOnce() -> T,
     ) -> T {
+        BALLAST
+            .with_borrow_mut(|ballast| ballast.iter_mut().step_by(64).for_each(|byte| *byte ^= 1));
         let start_ms = cost::thread_ms();
         let result = work();
         let seconds = (cost::thread_ms() - start_ms) / 1000.0;

@@ -65,14 +65,18 @@ fn travel(finder: &mut Pathfinder, trips: &[[IVec2; 2]]) -> Result<usize> {
 fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
     let (cells, side) = ((weights.len(), "cell"), weights.len().isqrt() as i32);
     let finder = &mut jobs.time("rust_path_prepare", cells, || {
-        let mut finder = Pathfinder::new(Grid::new([side as u32; 2], Moves::Eight, weights.to_vec())?);
+        let mut finder =
+            Pathfinder::new(Grid::new([side as u32; 2], Moves::Eight, weights.to_vec())?);
         finish(&mut finder);
         anyhow::Ok(finder)
     })?;
     let (plain, town) = (0..PLAIN_ROWS as i32, PLAIN_ROWS as i32..side);
     let mut trips = |count: usize, rows: &std::ops::Range<i32>, reach: i32| -> Vec<_> {
         let trip = |_| {
-            let start = IVec2::new(rng.i32(reach..side - reach), rng.i32(rows.start + reach..rows.end - reach));
+            let start = IVec2::new(
+                rng.i32(reach..side - reach),
+                rng.i32(rows.start + reach..rows.end - reach),
+            );
             [start, start + IVec2::new(rng.i32(-reach..=reach), rng.i32(-reach..=reach))]
         };
         (0..count).map(trip).collect()
@@ -84,15 +88,17 @@ fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
         ("rust_path_near_on_plain", trips(TRIES, &plain, NEAR)),
         ("rust_path_queue", trips(requests, &town, 3)),
     ] {
-            let found = jobs.time(name, (trips.len(), "request"), || travel(finder, &trips))?;
-            ensure!(found > trips.len() / 4, "{name} found only {found} routes");
+        let found = jobs.time(name, (trips.len(), "request"), || travel(finder, &trips))?;
+        ensure!(found > trips.len() / 4, "{name} found only {found} routes");
     }
     let across = [[IVec2::ZERO, IVec2::splat(side - 1)]];
     ensure!(jobs.time("rust_path_far", cells, || travel(finder, &across))? == 1, "no way across");
 
     let sites = trips(TRIES, &town, 3);
     jobs.time("rust_path_edit", (TRIES, "edit"), || {
-        for ([corner, _], weight) in sites.into_iter().zip([WALL, WALL, GRASS, ROAD].into_iter().cycle()) {
+        for ([corner, _], weight) in
+            sites.into_iter().zip([WALL, WALL, GRASS, ROAD].into_iter().cycle())
+        {
             finder.fill(corner, [2, 2], weight)?;
             finder.step(DEFAULT_BUDGET, &mut Vec::new());
         }
@@ -103,7 +109,8 @@ fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
     })?;
     let cut = |_| [0, side - 1].map(|x| IVec2::new(x, rng.i32(plain.clone())));
     let cut: Vec<_> = (0..requests).map(cut).collect();
-    let found = jobs.time("rust_path_unreachable", (requests, "request"), || travel(finder, &cut))?;
+    let found =
+        jobs.time("rust_path_unreachable", (requests, "request"), || travel(finder, &cut))?;
     ensure!(found == 0, "a route crossed the wall");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Red dots in tables of 100, 10,000 and 100,000 rows, and in lists with as many dots.
+//! Red dots in tables of 100, 10,000 and 100,000 rows on four levels, and in lists with as many dots.
 //!
 //! Whatever concerns the whole table or list counts its dots. A change counts as one, and falls on
 //! one of a thousand leaves that lie evenly over the table, or on one of as many items.
@@ -11,7 +11,6 @@ use crate::Arguments;
 use crate::figures::Figures;
 
 const SIZES: [usize; 3] = [100, 10_000, 100_000];
-const CHILDREN: usize = 10;
 const BUSY: usize = 1000;
 const CHANGES: usize = 20_000;
 const FEW_MARKS: usize = 80;
@@ -27,10 +26,14 @@ pub fn measure(_: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
     Ok(jobs)
 }
 
+fn children(rows: usize) -> usize {
+    (rows as f64).cbrt().ceil() as usize
+}
+
 /// Daily dots, of which each set of siblings is a feature.
 fn table(rows: usize) -> Table {
     let below_root = (1..rows).map(|id| {
-        let (parent, refresh_type) = ((id - 1) / CHILDREN, RefreshType::Day);
+        let (parent, refresh_type) = ((id - 1) / children(rows), RefreshType::Day);
         Row { refresh_type, function_id: format!("f{parent}"), ..Row::new(id).under(parent) }
     });
     [Row::new(0)].into_iter().chain(below_root).collect()
@@ -44,9 +47,10 @@ fn busy(all: std::ops::Range<usize>) -> impl Iterator<Item = (usize, u32)> {
 /// Gives the number of rows.
 fn in_table(jobs: &mut Jobs, compiled: &[u8]) -> Result<usize> {
     let rows = Table::from_bytes(compiled)?.rows.len();
-    let (leaves, all) = (rows / CHILDREN..rows, (rows, "dot"));
+    let (leaves, all) = ((rows - 2) / children(rows) + 1..rows, (rows, "dot"));
     let mut dots = jobs.time("rust_reddot_open", all, || {
-        let mut dots: RedDots<u32> = RedDots::new(Table::from_bytes(compiled)?, Settings::default())?;
+        let mut dots: RedDots<u32> =
+            RedDots::new(Table::from_bytes(compiled)?, Settings::default())?;
         leaves.clone().try_for_each(|id| dots.bind(id, |count, _| *count))?;
         dots.login("ada", None)?;
         dots.update(&1, NOW);
@@ -55,7 +59,8 @@ fn in_table(jobs: &mut Jobs, compiled: &[u8]) -> Result<usize> {
     ensure!(dots.state(0)?.count as usize == leaves.len(), "the root's count is wrong");
 
     jobs.time("rust_reddot_change", (CHANGES, "change"), || {
-        busy(leaves.clone()).try_for_each(|(id, lap)| dots.refresh(id).map(|()| _ = dots.update(&(lap + 2), NOW)))
+        busy(leaves.clone())
+            .try_for_each(|(id, lap)| dots.refresh(id).map(|()| _ = dots.update(&(lap + 2), NOW)))
     })?;
     jobs.time("rust_reddot_unlock_all", all, || {
         dots.lock_all();

@@ -14,8 +14,10 @@ pub fn measure(_: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
     let mut jobs = in_rounds(9, &FRAMES, |jobs, &frames| {
         let models: Vec<_> = (0..frames / 20).map(|at| (format!("SM-A{at}"), Tier::Low)).collect();
         let (model, gpu) = (Some("SM-A5".into()), Some("Adreno (TM) 740".into()));
-        let (policy, facts) = (Policy { models, ..Policy::default() }, Facts { model, gpu, ..Facts::default() });
-        let grade = jobs.time("rust_tier_grade", (frames / 20, "model"), || policy.grade(&facts))?;
+        let (policy, facts) =
+            (Policy { models, ..Policy::default() }, Facts { model, gpu, ..Facts::default() });
+        let grade =
+            jobs.time("rust_tier_grade", (frames / 20, "model"), || policy.grade(&facts))?;
         let breaches = jobs.time("rust_tier_frames", (frames, "frame"), || {
             let (mut governor, mut run) = (Governor::new(grade.settings.level()), Run::default());
             for frame_ms in (0..frames).map(|frame| (frame * 7919 % 50) as f32) {
