@@ -75,6 +75,8 @@ test("damaged files and bad numbers are errors, and the mix plays on", async () 
   assert.throws(() => voice.setSpeed(5), /from 0.25 to 4/);
   assert.throws(() => voice.setVolume(Number.NaN), /from 0 to 16/);
   assert.throws(() => audio.play(sound, { pitch: "kept" }), /"keep" or "follow"/);
+  assert.throws(() => audio.play("tone.mp3"), /Is an await missing/);
+  assert.throws(() => audio.render(3601), /0 to 3,600 seconds/);
   const other = await newMixer();
   assert.throws(() => other.play(sound), /its own sounds/);
   sound.destroy();

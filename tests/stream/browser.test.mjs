@@ -59,6 +59,35 @@ test(
 );
 
 test(
+  "a store of thousands of files is listed whole, so that none is left behind",
+  needsLissom,
+  async (t) => {
+    const [page, cdn] = [await openPage(t), await startCdn(t, splitGame(t, 1))];
+    const options = { cdn: cdn.url, store: "crowded" };
+    const addAndCount = async (stream, _, strays) => {
+      await stream.idle();
+      const answer = (request) =>
+        new Promise((resolve) =>
+          request.addEventListener("success", () => resolve(request.result)),
+        );
+      const database = await answer(indexedDB.open("crowded"));
+      const files = database.transaction("files", "readwrite").objectStore("files");
+      for (let at = 0; at < strays; at++)
+        files.put(new Uint8Array(), `${`${at}`.padEnd(32, "a")}.png`);
+      const count = await answer(files.count());
+      await new Promise((resolve) => files.transaction.addEventListener("complete", resolve));
+      return count;
+    };
+    const crowded = await launch(page, options, addAndCount, 2100);
+    assert.equal(await launch(page, options, addAndCount, 0), crowded - 2100);
+    await assert.rejects(
+      launch(page, { cdn: `${cdn.url}/out`, store: "empty" }, readAll),
+      /The release in http.*\/out\/lissom-release could not be loaded. The server answered 404/,
+    );
+  },
+);
+
+test(
   "a download that a reload cuts short is resumed, and shows its progress",
   needsLissom,
   async (t) => {

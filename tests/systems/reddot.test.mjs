@@ -177,6 +177,8 @@ test("a check or a view that fails is reported, and the rest go on", async () =>
   assert.deepEqual(dots.unbound(), [{ id: "unbound", name: "UNBOUND" }]);
 
   assert.throws(() => dots.refresh("nowhere"), /nowhere is not in the table/);
+  assert.throws(() => dots.refresh(404), /404 is not in the table/);
+  assert.throws(() => dots.bind("unbound", true), /must be a function/);
   assert.throws(() => dots.setKeys("top", [1]), /not a list/);
   await assert.rejects(make([{ id: 1, parent: 2 }]), /row 1: 1 has the parent 2/);
   await assert.rejects(make([{ id: 1, refreshType: "hourly" }]), /unknown update or refresh/);

@@ -29,6 +29,12 @@ impl Build {
     /// Packs a game's files by eights, or alone if long. Those in `first/` are the first package,
     /// those in `soon/` are the priority queue, and those that end in `.txt` are deflated.
     pub fn of(game: &Folder) -> Self {
+        Self::timed(game, 0)
+    }
+
+    /// The same, with a trace that has so much play between one file and the next.
+    pub fn timed(game: &Folder, pause_ms: u32) -> Self {
+        let mut due_ms = 0;
         let tier = |path: &str| match path.split('/').next() {
             Some("first") => Tier::Required,
             Some("soon") => Tier::Priority,
@@ -51,7 +57,8 @@ impl Build {
                 };
                 object.extend(stored);
                 let packaged = if tier == Tier::Required { Packaged::Plain } else { Packaged::No };
-                let file = File { packaged, ..File::new(path.clone(), content) };
+                due_ms += pause_ms;
+                let file = File { packaged, due_ms, ..File::new(path.clone(), content) };
                 package.extend(file.package_path().map(|path| (path, bytes.clone())));
                 files.push(file);
             }

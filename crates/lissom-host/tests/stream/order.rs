@@ -1,6 +1,6 @@
 //! What is fetched when, in simulated time.
 
-use lissom::stream::{Limits, Options};
+use lissom::stream::{Command, Limits, Loader, Options};
 
 use crate::device::{Device, Launch};
 use crate::studio::{Build, Cdn, Folder};
@@ -117,4 +117,41 @@ fn a_server_that_is_down_is_asked_less_and_less_often() {
     let mut launch = Launch::online(&mut world.1, Options::default(), BYTES_PER_SECOND, &nothing);
     launch.play(300_000);
     assert!((10..100).contains(&launch.requests), "{} requests", launch.requests);
+}
+
+#[test]
+fn small_files_come_first_in_the_background_and_before_a_trace_that_has_time_to_spare() {
+    let files = many("soon", 200, 20_000).into_iter().chain(many("large", 40, 100_000));
+    let files: Folder = files.chain(many("small", 200, 1000)).collect();
+    // The trace needs 20 seconds of the link, and its files are first used evenly over this many.
+    for (trace_s, is_early) in [(20, false), (400, true)] {
+        let build = Build::timed(&files, trace_s * 1000 / 200);
+        let mut world =
+            (Cdn::default(), Device { package: Some(build.package.clone()), ..Device::default() });
+        world.0.publish(&build);
+        let mut launch = launch(&mut world, Options::default());
+        launch.play(10_000);
+        assert_eq!(has(&launch, "small/0199"), is_early);
+        launch.run_until(|launch| has(launch, "small/0199") && has(launch, "soon/0199"));
+        assert!(!has(&launch, "large/0005"));
+    }
+}
+
+#[test]
+fn a_slow_reading_of_the_index_does_not_let_the_listing_go_before_the_first_file() {
+    let mut world = published(Folder::new());
+    launch(&mut world, Options::default()).run_until(|launch| launch.loader.is_idle());
+    let mut loader = Loader::new(Options { has_package: true, ..Options::default() });
+    let (package, store, mut now_ms) = (world.1.package.unwrap(), world.1.store, 0);
+    loop {
+        let (task, file) = match loader.next_command().unwrap() {
+            Command::ReadPackage { task, path } => (task, &package[&path]),
+            Command::Read { task, name } => (task, &store[&name]),
+            command => break assert_eq!(command, Command::Opened(Ok(()))),
+        };
+        loader.read(task, Some(file.to_vec()));
+        now_ms += 500;
+        loader.set_time(now_ms);
+    }
+    assert_eq!(loader.next_command(), None);
 }

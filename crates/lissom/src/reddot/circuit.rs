@@ -191,7 +191,7 @@ impl Circuit {
     }
 
     /// Sets a lamp's glow, by default from its children. Returns the old one and the new.
-    #[inline(always)]
+    #[inline]
     fn light(&mut self, at: u32, forced: Option<Glow>) -> [Glow; 2] {
         let lamp = &mut self.lamps[at as usize];
         let Glow { count, rank } = forced.unwrap_or_else(|| {
@@ -208,7 +208,7 @@ impl Circuit {
         [old, new]
     }
 
-    #[inline(always)]
+    #[inline]
     fn tally(&mut self, parent: u32, [old, new]: [Glow; 2]) {
         let tallies = &mut self.tallies[parent as usize * self.ranks..];
         tallies[new.rank as usize] += u32::from(new.count > 0);
@@ -216,7 +216,7 @@ impl Circuit {
     }
 
     /// Takes a change all the way up from a lamp that has one path. A loss is a gain that has wrapped.
-    #[inline(always)]
+    #[inline]
     fn climb(&mut self, mut at: u32, gain: u64, mut change: [Glow; 2]) {
         while let parent = self.lamps[at as usize].first_parent
             && parent != NO_PARENT

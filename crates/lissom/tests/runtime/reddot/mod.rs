@@ -111,6 +111,17 @@ fn ranks_and_further_show_types_are_settings() {
 }
 
 #[test]
+fn there_are_64_show_types_at_most() {
+    for (count, is_taken) in [(64, true), (65, false)] {
+        let show_types =
+            (0..count).map(|code| ShowType { code: Show(code), name: code.to_string() }).collect();
+        let dots =
+            RedDots::<()>::new(Table::default(), Settings { show_types, ..Settings::default() });
+        assert_eq!(dots.is_ok(), is_taken);
+    }
+}
+
+#[test]
 fn mistakes_are_named() {
     let (a, b, c) = (Row::new("a"), Row::new("b"), Row::new("c"));
     let keyed = |row: &Row| Row { keyed: true, ..row.clone() };
