@@ -1,8 +1,9 @@
 //! Curved ribbons between objects, which always face the eye.
 
 use glam::Vec3;
+use slotmap::SlotMap;
 
-use super::{LinkId, MAX_OBJECTS, MaterialId, ObjectId, World};
+use super::{LinkId, MAX_OBJECTS, MaterialId, ObjectId, World, put, slot};
 use crate::error::{finite, require};
 use crate::{Error, Rgba, WHITE};
 
@@ -28,30 +29,59 @@ impl Link {
     }
 }
 
+/// What culling needs of a link, kept small.
+#[derive(Clone, Copy)]
+pub(super) struct Tether {
+    pub ends: [u32; 2],
+    /// How far it strays from the line between its ends. Once it is removed, no view is near enough.
+    pub reach: f32,
+}
+
+/// Arrays by slot.
+#[derive(Default)]
+pub(super) struct Links {
+    ids: SlotMap<LinkId, ()>,
+    pub all: Vec<Link>,
+    pub tethers: Vec<Tether>,
+    /// Whether some may have lost an end.
+    pub has_loose: bool,
+}
+
+impl Links {
+    fn set(&mut self, id: LinkId, link: Link) {
+        let (ends, reach) =
+            (link.ends.map(|end| slot(end) as u32), link.bend.length() + link.width);
+        put(&mut self.all, slot(id), link);
+        put(&mut self.tethers, slot(id), Tether { ends, reach });
+    }
+}
+
 impl World {
     /// Adds a link.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         self.check_link(&link)?;
-        if self.links.len() == MAX_OBJECTS {
+        if self.links.ids.len() == MAX_OBJECTS {
             self.drop_loose_links();
         }
-        require(self.links.len() < MAX_OBJECTS, "A world holds 150,000 links at most.")?;
-        let id = self.links.insert(link);
-        self.gathered.note_link(id, &link);
+        require(self.links.ids.len() < MAX_OBJECTS, "A world holds 150,000 links at most.")?;
+        let id = self.links.ids.insert(());
+        self.links.set(id, link);
         Ok(id)
     }
 
     /// Removes a link.
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
         self.link(id)?;
-        self.links.remove(id);
+        self.links.ids.remove(id);
+        self.links.tethers[slot(id)].reach = f32::NEG_INFINITY;
         Ok(())
     }
 
     /// A link's settings.
     pub fn link(&self, id: LinkId) -> Result<Link, Error> {
-        let is_held = |link: &&Link| link.ends.iter().all(|&end| self.index(end).is_ok());
-        self.links.get(id).filter(is_held).copied().ok_or(Error::Stale("link"))
+        let is_held = |link: &Link| link.ends.iter().all(|&end| self.index(end).is_ok());
+        let link = self.links.ids.get(id).map(|()| self.links.all[slot(id)]);
+        link.filter(is_held).ok_or(Error::Stale("link"))
     }
 
     /// Changes a link's settings.
@@ -59,16 +89,22 @@ impl World {
         let mut link = self.link(id)?;
         change(&mut link);
         self.check_link(&link)?;
-        self.links[id] = link;
-        self.gathered.note_link(id, &link);
+        self.links.set(id, link);
         Ok(())
     }
 
     /// Done once a frame at most, so that removing many objects does not search the links for each.
     pub(super) fn drop_loose_links(&mut self) {
-        if std::mem::take(&mut self.gathered.has_loose_links) {
-            let objects = &self.objects.ids;
-            self.links.retain(|_, link| link.ends.iter().all(|&end| objects.contains_key(end)));
+        let Links { ids, all, tethers, has_loose } = &mut self.links;
+        if std::mem::take(has_loose) {
+            ids.retain(|id, ()| {
+                let is_held =
+                    all[slot(id)].ends.iter().all(|&end| self.objects.ids.contains_key(end));
+                if !is_held {
+                    tethers[slot(id)].reach = f32::NEG_INFINITY;
+                }
+                is_held
+            });
         }
     }
 

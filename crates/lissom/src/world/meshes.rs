@@ -11,6 +11,10 @@ use crate::draw::Mirror;
 use crate::error::{finite, require};
 use crate::{Device, Error, Rgba, WHITE};
 
+/// The sine of the widest angle between an eye and the head, as an object sees them, for which a
+/// mesh's [front](Mesh::front) is all that shows.
+pub(super) const FRONT_SLACK: f32 = 0.125;
+
 /// The shape of a mesh. Each list of vertex data but the positions may be empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
@@ -45,6 +49,8 @@ pub(super) struct Mesh {
     /// Of the sphere around its origin that it holds, if it is convex.
     pub inner_radius: f32,
     pub stand_in: Option<StandIn>,
+    /// If it is a stand-in that faces the viewer: a mesh of the triangles that can then be seen.
+    pub front: Option<MeshId>,
 }
 
 #[derive(Default)]
@@ -84,6 +90,25 @@ impl Meshes {
         self.table.reserve(self.end.max(VERTICES_IN_A_ROW));
         self.table.mark(self.end - count..self.end);
         Ok(self.end - count..self.end)
+    }
+
+    /// Gives none if no triangle faces forwards, or if the table is full.
+    fn add_front(&mut self, id: MeshId) -> Option<MeshId> {
+        let (whole, mut triangles) = (self.strip(&self.all[id]).to_vec(), 0);
+        let front = strip::thin(whole.len(), |at| {
+            let [a, b, c] = strip::triangle(&whole, at).map(|corner| corner.position);
+            let Some(normal) = (b - a).cross(c - a).try_normalize() else { return false };
+            // One that faces the origin can be seen from close by, whichever way it points.
+            let shows = normal.z > -FRONT_SLACK || normal.dot(a) < 0.0;
+            triangles += u32::from(shows);
+            shows
+        });
+        let run = self.allocate(front.len()).ok().filter(|run| !run.is_empty())?;
+        for (vertex, &at) in self.table.items[run.clone()].iter_mut().zip(&front) {
+            *vertex = whole[at as usize];
+        }
+        let vertices = run.start as u32..run.end as u32;
+        Some(self.all.insert(Mesh { vertices, triangles, ..self.all[id] }))
     }
 
     fn close_gaps(&mut self) {
@@ -171,6 +196,7 @@ impl World {
             radius,
             inner_radius: triangles.iter().map(height).fold(radius, f32::min).max(0.0),
             stand_in: None,
+            front: None,
         }))
     }
 
@@ -178,13 +204,17 @@ impl World {
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
         let mesh = self.meshes.all.remove(id).ok_or(Error::Stale("mesh"))?;
         self.meshes.vacant += mesh.vertices.len();
-        Ok(())
+        mesh.front.map_or(Ok(()), |front| self.remove_mesh(front))
     }
 
     /// Gives a mesh a simpler one, which the [detail](super::Detail) setting chooses. It should be no larger.
     pub fn set_stand_in(&mut self, id: MeshId, stand_in: Option<StandIn>) -> Result<(), Error> {
         self.meshes.get(stand_in.map_or(id, |stand_in| stand_in.mesh))?;
         self.meshes.all.get_mut(id).ok_or(Error::Stale("mesh"))?.stand_in = stand_in;
+        if let Some(StandIn { mesh, faces_viewer: true }) = stand_in {
+            self.meshes.all[mesh].front =
+                self.meshes.all[mesh].front.or_else(|| self.meshes.add_front(mesh));
+        }
         Ok(())
     }
 }

@@ -19,6 +19,7 @@
 //!
 //! As in glTF and WebXR, y points up, an eye looks along −z, and front faces run anticlockwise.
 
+mod batch;
 mod eyes;
 mod gather;
 mod links;
@@ -27,6 +28,7 @@ mod materials;
 mod meshes;
 mod model;
 mod objects;
+mod paints;
 mod pick;
 pub mod shapes;
 mod strip;
@@ -137,7 +139,8 @@ pub struct World {
     meshes: meshes::Meshes,
     materials: SlotMap<MaterialId, Material>,
     objects: objects::Objects,
-    links: SlotMap<LinkId, Link>,
+    links: links::Links,
+    paints: paints::Paints,
     gathered: gather::Gathered,
     list: list::Buffers,
 }

@@ -67,6 +67,14 @@ pub(super) struct Objects {
 }
 
 impl Objects {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Object {
+        let Self { looks, positions, rotations, scales, colours, .. } = self;
+        let Look { mesh, material, visible } = looks[index];
+        let (position, rotation, scale) = (positions[index], rotations[index], scales[index]);
+        Object { mesh, material, position, rotation, scale, colour: colours[index], visible }
+    }
+
     fn set(&mut self, index: usize, object: Object) {
         let Object { mesh, material, position, rotation, scale, colour, visible } = object;
         put(&mut self.looks, index, Look { mesh, material, visible });
@@ -99,17 +107,13 @@ impl World {
         let index = self.index(id)?;
         self.objects.ids.remove(id);
         self.objects.looks[index].visible = false;
-        self.gathered.has_loose_links = true;
+        self.links.has_loose = true;
         Ok(())
     }
 
     /// An object's settings.
     pub fn object(&self, id: ObjectId) -> Result<Object, Error> {
-        let (index, Objects { looks, positions, rotations, scales, colours, .. }) =
-            (self.index(id)?, &self.objects);
-        let Look { mesh, material, visible } = looks[index];
-        let (position, rotation, scale) = (positions[index], rotations[index], scales[index]);
-        Ok(Object { mesh, material, position, rotation, scale, colour: colours[index], visible })
+        Ok(self.objects.get(self.index(id)?))
     }
 
     /// Changes an object's settings.

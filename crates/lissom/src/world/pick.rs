@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{ObjectId, World, slot};
+use super::{ObjectId, World, slot, strip};
 
 /// A half-line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,10 +86,10 @@ impl World {
         let back = objects.rotations[index].normalize().conjugate();
         let local = Ray { origin: back * (ray.origin - position), direction: back * ray.direction };
         let is_mirrored = scale.element_product() < 0.0;
-        let triangles = self.meshes.strip(mesh).array_windows().enumerate();
-        let distances = triangles.filter_map(|(at, corners)| {
-            let [a, b, c] = corners.map(|corner| corner.position * scale);
-            local.meets_triangle(if (at % 2 == 1) == is_mirrored { [a, b, c] } else { [b, a, c] })
+        let strip = self.meshes.strip(mesh);
+        let distances = (0..strip.len() - 2).filter_map(|at| {
+            let [a, b, c] = strip::triangle(strip, at).map(|corner| corner.position * scale);
+            local.meets_triangle(if is_mirrored { [b, a, c] } else { [a, b, c] })
         });
         distances.filter(|&distance| distance < limit).reduce(f32::min)
     }

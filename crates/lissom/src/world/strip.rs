@@ -54,12 +54,37 @@ pub(super) fn stripify(triangles: &[[u32; 3]]) -> Vec<u32> {
             walk(start, walks, &mut run)
         });
         walk(longest.unwrap_or_default(), TAKEN, &mut run);
-        if let Some(&last) = strip.last() {
-            strip.extend(std::iter::repeat_n(last, 1 + strip.len() % 2).chain([run[0]]));
-        }
-        strip.extend_from_slice(&run);
+        join(&mut strip, &run, 0);
     }
     strip
+}
+
+/// A strip of those triangles of another that are wanted, each given by its place in that.
+pub(super) fn thin(vertices: usize, mut is_wanted: impl FnMut(usize) -> bool) -> Vec<u32> {
+    let (mut strip, mut next) = (Vec::new(), None);
+    for at in (0..vertices as u32 - 2).filter(|&at| is_wanted(at as usize)) {
+        if next.replace(at + 1) != Some(at) {
+            join(&mut strip, &[at, at + 1], at as usize % 2);
+        }
+        strip.push(at + 2);
+    }
+    strip
+}
+
+/// Adds a run at an even place in the strip, or an odd one, which decides its triangles' facing.
+fn join(strip: &mut Vec<u32>, run: &[u32], parity: usize) {
+    if let Some(&last) = strip.last() {
+        strip.extend([last, run[0]]);
+    }
+    if strip.len() % 2 != parity {
+        strip.push(run[0]);
+    }
+    strip.extend_from_slice(run);
+}
+
+/// The triangle at a place in a strip, anticlockwise from its front.
+pub(super) fn triangle<T: Copy>(strip: &[T], at: usize) -> [T; 3] {
+    [strip[at + at % 2], strip[at + 1 - at % 2], strip[at + 2]]
 }
 
 #[test]
@@ -70,10 +95,18 @@ fn a_strip_draws_each_triangle_once_and_the_same_way_round() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let any = (0..rng.u32(..60)).map(|_| [(); 3].map(|()| rng.u32(..8)));
         let triangles: Vec<_> = any.filter(is_drawn).collect();
+        let faces = |strip: &[u32]| -> Vec<_> {
+            let all = (0..strip.len().saturating_sub(2)).map(|at| triangle(strip, at));
+            all.filter(is_drawn).map(lowest_first).collect()
+        };
         let strip = stripify(&triangles);
-        let faced = |(at, &[a, b, c]): (usize, &[u32; 3])| [[a, b, c], [b, a, c]][at % 2];
-        let drawn = strip.array_windows().enumerate().map(faced).filter(is_drawn);
-        let mut drawn: Vec<_> = drawn.map(lowest_first).collect();
+        let mut drawn = faces(&strip);
+        if !strip.is_empty() {
+            let places = thin(strip.len(), |at| triangle(&strip, at).contains(&0));
+            let thinned: Vec<_> = places.iter().map(|&at| strip[at as usize]).collect();
+            let wanted = drawn.iter().copied().filter(|face| face.is_some_and(|it| it[0] == 0));
+            assert_eq!(faces(&thinned), wanted.collect::<Vec<_>>(), "seed {seed}");
+        }
         let mut given: Vec<_> = triangles.into_iter().map(lowest_first).collect();
         drawn.sort();
         given.sort();

@@ -1,12 +1,12 @@
-//! Turns the sorted items into records, instances and batches.
+//! Writes the record of each thing in view, and says which strips draw it.
 
 use glam::{Quat, Vec3};
 
-use super::gather::Item;
-use super::list::{Batch, Buffers, Cost, Instance, Record, STRIP_SEGMENTS, STRIP_VERTICES, word};
-use super::meshes::Mesh;
-use super::{Halo, World, slot};
-use crate::art::TextureId;
+use super::batch::Strips;
+use super::list::{Buffers, Cost, Record, STRIP_SEGMENTS, STRIP_VERTICES, word};
+use super::meshes::{FRONT_SLACK, Mesh, Meshes};
+use super::paints::Paint;
+use super::{Detail, Halo, Link, Object, slot};
 
 /// A link takes enough segments to stay this near its curve, if the detail allows.
 const SAG_PX: f32 = 0.25;
@@ -14,208 +14,149 @@ const SAG_PX: f32 = 0.25;
 /// From this radius, a halo is drawn on an octagon. Under it a square is cheaper, for its fewer edges.
 const ROUND_HALO_PX: f32 = 12.0;
 
-struct Writer<'a> {
-    list: &'a mut Buffers,
-    open: Batch,
-    records: usize,
-    units: usize,
+pub(super) struct Writer<'a> {
+    records: &'a mut [Record],
+    written: usize,
+    cost: Cost,
+    detail: Detail,
+    /// The point between the eyes.
+    head: Vec3,
+    /// The height of a pixel, one unit ahead of it.
+    pixel_size: f32,
+    /// The square of the distance from which both eyes see only the front of what faces the head.
+    front_from_squared: f32,
 }
 
-impl Writer<'_> {
-    /// Adds a record, and gives its index and unit. Its instances then join a batch that suits them.
+impl<'a> Writer<'a> {
+    /// Makes room for `more` records after those that are `written`.
     #[inline(always)]
-    fn record(&mut self, record: Record, texture: Option<TextureId>, is_solid: bool) -> u32 {
-        if is_solid != self.open.is_solid {
-            self.end_batch();
-            self.open.is_solid = is_solid;
+    pub fn new(
+        list: &'a mut Buffers,
+        detail: Detail,
+        head: Vec3,
+        written: usize,
+        more: usize,
+    ) -> Self {
+        list.records.reserve(written + more);
+        let (sight, records, cost) = (list.sights[0], list.records.items.as_mut_slice(), list.cost);
+        let front_from_squared =
+            sight.position.distance_squared(head) / (FRONT_SLACK * FRONT_SLACK);
+        Self {
+            records,
+            written,
+            cost,
+            detail,
+            head,
+            pixel_size: sight.pixel_size,
+            front_from_squared,
         }
-        let unit = texture.map_or(0, |texture| {
-            let bound = &self.list.textures[self.open.textures.clone()];
-            bound.iter().position(|&other| other == texture).unwrap_or_else(|| self.bind(texture))
-        });
-        self.list.records.items[self.records] = record;
-        self.records += 1;
-        (unit as u32) << word::UNIT_SHIFT | (self.records - 1) as u32
     }
 
-    fn bind(&mut self, texture: TextureId) -> usize {
-        if self.open.textures.len() == self.units {
-            self.end_batch();
-        }
-        self.list.textures.push(texture);
-        self.open.textures.end += 1;
-        self.open.textures.len() - 1
-    }
-
-    /// Adds instances, none of which has more than `vertices`, for the caller to fill in.
+    /// The number of records, and what all that has been written costs.
     #[inline(always)]
-    fn instances(&mut self, count: u32, vertices: u32) -> &mut [Instance] {
-        let start = self.open.instances.end as usize;
-        self.open.instances.end += count;
-        self.open.vertices = self.open.vertices.max(vertices);
-        self.list.instances.reserve(start + count as usize);
-        &mut self.list.instances.items[start..start + count as usize]
+    pub fn finish(self) -> (usize, Cost) {
+        (self.written, self.cost)
     }
 
-    fn end_batch(&mut self) {
-        let Batch { instances, textures, is_solid, .. } = self.open.clone();
-        let (instances, textures) = (instances.end..instances.end, textures.end..textures.end);
-        let ended = std::mem::replace(
-            &mut self.open,
-            Batch { instances, textures, is_solid, ..Batch::default() },
-        );
-        self.list.batches.extend(Some(ended).filter(|batch| !batch.instances.is_empty()));
-    }
-}
-
-impl World {
-    #[inline(never)]
-    pub(super) fn write(&mut self, units: usize) {
-        let mut list = std::mem::take(&mut self.list);
-        let (entries, materials) = (self.gathered.order.entries(), self.gathered.paints.len());
-        list.records.reserve(materials + entries.len() + self.gathered.unsorted.len());
-        list.instances.forget_changes();
-        list.batches.clear();
-        list.textures.clear();
-        list.cost = Cost::default();
-        let mut writer =
-            Writer { list: &mut list, open: Batch::default(), records: materials, units };
-        let mut unsorted = self.gathered.unsorted.iter().peekable();
-        for entry in entries {
-            while let Some(link) = unsorted.next_if(|link| link.rank < entry.rank) {
-                self.write_link(link.item as usize, &mut writer);
-            }
-            let index = entry.item as usize / Item::KINDS;
-            match entry.item as usize % Item::KINDS {
-                Item::BODY => self.write_body(index, &mut writer),
-                Item::HALO => self.write_halo(index, &mut writer),
-                _ => self.write_link(index, &mut writer),
-            }
-        }
-        for link in unsorted {
-            self.write_link(link.item as usize, &mut writer);
-        }
-        writer.end_batch();
-        let (records, instances) = (writer.records, writer.open.instances.end as usize);
-        list.records.mark(0..records);
-        list.instances.mark(0..instances);
-        list.cost.draw_calls_per_eye = list.batches.len();
-        list.cost.uploaded_bytes = list.records.changed_bytes()
-            + list.instances.changed_bytes()
-            + self.meshes.table.changed_bytes();
-        self.meshes.table.take_changes(&mut list.changed_vertices);
-        self.list = list;
-    }
-
-    /// The mesh that an object is drawn with, whether that faces the viewer, and the object's radius.
+    /// Adds a record, and gives its index.
     #[inline(always)]
-    fn choose_mesh(&self, index: usize, writer: &Writer) -> (&Mesh, bool, f32) {
-        let mesh = &self.meshes.all[self.objects.looks[index].mesh];
-        let radius = mesh.radius * self.objects.scales[index].abs().max_element();
-        let least = self.settings.detail.full_from_px * writer.list.sights[0].pixel_size / 2.0;
-        let distance_squared = self.objects.positions[index].distance_squared(self.gathered.head);
-        let looks_small = radius * radius < least * least * distance_squared;
-        let simpler = mesh.stand_in.filter(|_| looks_small).and_then(|stand_in| {
-            Some((self.meshes.all.get(stand_in.mesh)?, stand_in.faces_viewer, radius))
-        });
-        simpler.unwrap_or((mesh, false, radius))
+    fn record(&mut self, record: Record) -> u32 {
+        self.records[self.written] = record;
+        self.written += 1;
+        self.written as u32 - 1
     }
 
+    /// Gives an object's body, and any halo. It takes its own mesh, and its radius in the world.
     #[inline(always)]
-    fn write_body(&self, index: usize, writer: &mut Writer) {
-        let (objects, (mesh, faces_viewer, _)) = (&self.objects, self.choose_mesh(index, writer));
-        let (point, scale, colour) =
-            (objects.positions[index], objects.scales[index], objects.colours[index]);
-        let rotation = if faces_viewer && scale == Vec3::splat(scale.x) {
-            turn_z_to(self.gathered.head - point)
-        } else {
-            objects.rotations[index]
-        };
-        let material = slot(objects.looks[index].material);
-        let paint = &self.gathered.paints[material];
-        let record = Record {
-            point,
-            colour,
-            four: rotation.to_array(),
-            three: scale,
-            material: material as u32,
-        };
-        let is_mirrored = scale.element_product() < 0.0;
-        let word = writer.record(record, paint.texture, paint.hides(colour))
-            | paint.word
-            | if is_mirrored { word::MIRRORED } else { 0 };
-        let (length, stride) = (mesh.vertices.len() as u32, STRIP_VERTICES - 2);
-        let vertices = length.min(STRIP_VERTICES) + u32::from(is_mirrored);
-        let mut first = mesh.vertices.start;
-        for instance in writer.instances((length - 2).div_ceil(stride), vertices) {
-            *instance =
-                Instance { word, run: first << 8 | STRIP_VERTICES.min(mesh.vertices.end - first) };
-            first += stride;
-        }
-        writer.open.has_meshes = true;
-        writer.list.cost.objects += 1;
-        writer.list.cost.triangles_per_eye += mesh.triangles as usize;
-    }
-
-    #[inline(always)]
-    fn write_halo(&self, index: usize, writer: &mut Writer) {
-        let (objects, (mesh, _, radius)) = (&self.objects, self.choose_mesh(index, writer));
-        let material = slot(objects.looks[index].material);
-        let paint = &self.gathered.paints[material];
-        let Halo { width, strength } = paint.halo.unwrap_or_default();
-        let inner_radius = mesh.inner_radius * objects.scales[index].abs().min_element();
-        let record = Record {
-            point: objects.positions[index],
-            colour: objects.colours[index],
-            four: [radius, inner_radius.min(radius), width, strength],
-            three: Vec3::ZERO,
-            material: material as u32,
-        };
-        let word = writer.record(record, None, false) | word::HALO | paint.word & word::ADDITIVE;
-        let least = ROUND_HALO_PX * writer.list.sights[0].pixel_size;
-        let distance_squared = record.point.distance_squared(self.gathered.head);
-        let sides = if radius * radius < least * least * distance_squared { 4 } else { 8 };
-        writer.instances(1, sides)[0] = Instance { word, run: sides };
-        writer.list.cost.triangles_per_eye += sides as usize - 2;
-    }
-
-    #[inline(always)]
-    fn write_link(&self, index: usize, writer: &mut Writer) {
-        let (link, positions) =
-            (&self.links[self.gathered.tethers[index].id], &self.objects.positions);
-        let (from, to) = (positions[slot(link.ends[0])], positions[slot(link.ends[1])]);
-        // Each segment of n strays from a parabola by its bend over n².
-        let nearness = from.midpoint(to).distance_squared(self.gathered.head)
-            - from.distance_squared(to) / 4.0;
-        if !nearness.is_finite() {
-            return;
-        }
-        let sag = SAG_PX * writer.list.sights[0].pixel_size;
-        let (bend, allowed) = (link.bend.length_squared(), sag * sag * nearness);
-        let most = self.settings.detail.link_segments;
-        // Nothing is allowed if the head is within the link's span.
-        let is_finest = allowed <= 0.0;
-        let segments =
-            if is_finest { most } else { most.min((bend / allowed).sqrt().sqrt() as u32 + 1) };
-
-        let material = slot(link.material);
-        let record = Record {
-            point: from,
-            colour: link.colour,
-            four: to.extend(link.width).to_array(),
-            three: link.bend,
-            material: material as u32,
-        };
-        let paint = &self.gathered.paints[material];
-        let word = writer.record(record, paint.texture, false) | paint.word | word::LINK;
-        let vertices = 2 * segments.min(STRIP_SEGMENTS) + 2;
-        for (strip, instance) in
-            (0..).zip(writer.instances(segments.div_ceil(STRIP_SEGMENTS), vertices))
+    pub fn object<'m>(
+        &mut self,
+        object: &Object,
+        paint: &Paint,
+        meshes: &'m Meshes,
+        (mut mesh, radius): (&'m Mesh, f32),
+        distance_squared: f32,
+    ) -> (Strips, Option<Strips>) {
+        let &Object { position: point, mut rotation, scale, colour, material, .. } = object;
+        let (material, pixel_size) = (slot(material) as u32, self.pixel_size);
+        let radius_is_under =
+            |px: f32| radius * radius < (px * pixel_size).powi(2) * distance_squared;
+        let stand_in = mesh.stand_in.filter(|_| radius_is_under(self.detail.full_from_px / 2.0));
+        if let Some(stand_in) = stand_in
+            && let Some(simpler) = meshes.all.get(stand_in.mesh)
         {
-            *instance = Instance { word, run: (strip * STRIP_SEGMENTS) << 8 | segments };
+            mesh = simpler;
+            if stand_in.faces_viewer && scale == Vec3::splat(scale.x) {
+                rotation = turn_z_to(self.head - point);
+                if scale.x > 0.0 && distance_squared > self.front_from_squared {
+                    mesh = mesh.front.map_or(mesh, |front| &meshes.all[front]);
+                }
+            }
         }
-        writer.list.cost.links += 1;
-        writer.list.cost.triangles_per_eye += 2 * segments as usize;
+
+        let record = Record { point, colour, four: rotation.to_array(), three: scale, material };
+        let (is_mirrored, is_solid) = (scale.element_product() < 0.0, paint.hides(colour));
+        let (length, stride) = (mesh.vertices.len() as u32, STRIP_VERTICES - 2);
+        let more = (length - 3) / stride;
+        let body = Strips {
+            rank: paint.rank(is_solid, distance_squared),
+            word: self.record(record) | paint.word | if is_mirrored { word::MIRRORED } else { 0 },
+            texture: paint.texture,
+            is_solid,
+            vertices: (length.min(STRIP_VERTICES) + u32::from(is_mirrored)) as u8,
+            first_run: mesh.vertices.start << 8 | STRIP_VERTICES,
+            last_run: (mesh.vertices.start + more * stride) << 8 | (length - more * stride),
+            more,
+            stride: stride as u8,
+        };
+        self.cost.objects += 1;
+        self.cost.triangles_per_eye += mesh.triangles as usize;
+        let Some(Halo { width, strength }) = paint.halo else { return (body, None) };
+
+        let inner_radius = mesh.inner_radius * scale.abs().min_element();
+        let four =
+            [radius, if inner_radius < radius { inner_radius } else { radius }, width, strength];
+        let sides = if radius_is_under(ROUND_HALO_PX) { 4 } else { 8 };
+        self.cost.triangles_per_eye += sides as usize - 2;
+        let halo = Strips {
+            // It is a hair nearer, so that it covers a body that is blended.
+            rank: paint.rank(false, distance_squared * (1.0 - f32::EPSILON)),
+            word: self.record(Record { four, ..record }) | word::HALO | paint.word & word::ADDITIVE,
+            vertices: sides as u8,
+            last_run: sides,
+            ..Strips::default()
+        };
+        (body, Some(halo))
+    }
+
+    /// Gives nothing if an end is not finite.
+    #[inline(always)]
+    pub fn link(&mut self, link: &Link, paint: &Paint, [from, to]: [Vec3; 2]) -> Option<Strips> {
+        let to_middle = from.midpoint(to) - self.head;
+        let nearness = to_middle.length_squared() - from.distance_squared(to) / 4.0;
+        if !nearness.is_finite() {
+            return None;
+        }
+        // Each segment of n strays from a parabola by its bend over n². Within its span, none is allowed.
+        let (allowed, most) =
+            ((SAG_PX * self.pixel_size).powi(2) * nearness, self.detail.link_segments);
+        let needed = (link.bend.length_squared() / allowed).sqrt().sqrt();
+        let segments = if needed < most as f32 { needed as u32 + 1 } else { most };
+        let more = (segments - 1) / STRIP_SEGMENTS;
+        self.cost.links += 1;
+        self.cost.triangles_per_eye += 2 * segments as usize;
+        let (four, material) = (to.extend(link.width).to_array(), slot(link.material) as u32);
+        let record = Record { point: from, colour: link.colour, four, three: link.bend, material };
+        Some(Strips {
+            rank: paint.rank(false, (to_middle + link.bend).length_squared()),
+            word: self.record(record) | paint.word | word::LINK,
+            texture: paint.texture,
+            is_solid: false,
+            vertices: (2 * segments.min(STRIP_SEGMENTS) + 2) as u8,
+            first_run: segments,
+            last_run: (more * STRIP_SEGMENTS) << 8 | segments,
+            more,
+            stride: STRIP_SEGMENTS as u8,
+        })
     }
 }
 

@@ -84,7 +84,7 @@ fn detail_goes_by_size_on_screen_and_a_steady_frame_allocates_nothing() {
         scene.draw();
         scene.world().unwrap().cost().triangles_per_eye - (6 + 2 + 2)
     });
-    assert_eq!(triangles, [3 * 48, 276 + 2 * 48, 2 * 276 + 48]);
+    assert_eq!(triangles, [3 * 24, 276 + 2 * 24, 2 * 276 + 24]);
 
     let [Ok(from), Ok(to), _] = ends else { unreachable!() };
     scene.world_mut().add_link(Link::new([from, to], object.material)).unwrap();

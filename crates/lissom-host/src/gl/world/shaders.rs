@@ -6,8 +6,12 @@
 //! | --- | --- |
 //! | `eye` | The eye's position, and the size of a pixel one unit ahead |
 //! | `light`, `air` | The light's direction and the ambient share; the dimming |
-//! | `at` | A mesh's uv; along and across a link; from a halo's centre, with the outline at 1 |
-//! | `edge` | 0 for a mesh, 1 for a link, 2 for a halo; then where its rim starts, its width and strength |
+//! | `at` | A mesh's uv; along and across a link |
+//! | `outwards` | From a halo's centre, with the outline at 1; from a link's middle; zero for a mesh |
+//! | `edge` | Two straight lines over that distance: what is inside the outline, and the rim or soft side |
+//! | `glow` | The cube root of the glow's strength, and how fast that falls outside |
+//!
+//! One formula thus shades meshes, links and halos, with no branch or division for each pixel.
 //!
 //! A sphere's outline is a cone from the eye, whose slope is the radius over the length of the
 //! tangent. A halo is a polygon that cuts this cone squarely where the sphere is nearest. Perspective

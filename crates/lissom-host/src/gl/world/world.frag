@@ -1,11 +1,13 @@
 precision highp float;
 
-in vec2 at;
 in mediump vec4 colour;
 #if !SOLID
-flat in mediump vec4 edge;
+flat in vec4 edge;
+flat in mediump vec2 glow;
+in vec2 outwards;
 #endif
 #if TEXTURES > 0
+in vec2 at;
 flat in vec4 uv_matrix;
 flat in vec4 untrimmed;
 flat in vec4 uv_offset;
@@ -28,14 +30,10 @@ void main() {
 #if SOLID
     result.a = 1.0;
 #else
-    float outwards = length(at), pixel = fwidth(outwards);
-    if (edge.x > 1.5) {
-        mediump float inside = clamp((1.0 - outwards) / max(pixel, 1e-6) + 0.5, 0.0, 1.0);
-        mediump float rim = smoothstep(edge.y * RIM_FADE - 1e-3, edge.y, outwards);
-        mediump float left = clamp(1.0 - (outwards - 1.0) / edge.z, 0.0, 1.0);
-        result = mix(vec4(result.rgb * edge.w * left * left * left, 0), result * rim, inside);
-    } else if (edge.x > 0.5) {
-        result *= smoothstep(0.0, 1.0, 1.0 - abs(2.0 * at.y - 1.0));
-    }
+    float away = length(outwards);
+    mediump float inside = clamp((1.0 - away) * edge.x + edge.y, 0.0, 1.0);
+    mediump float rim = smoothstep(0.0, 1.0, away * edge.z + edge.w);
+    mediump float left = glow.x * clamp((1.0 - away) * glow.y + 1.0, 0.0, 1.0);
+    result *= vec2(rim * inside + left * left * left * (1.0 - inside), rim * inside).xxxy;
 #endif
 }

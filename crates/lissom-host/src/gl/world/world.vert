@@ -10,7 +10,9 @@ uniform vec4 air;
 out vec2 at;
 out mediump vec4 colour;
 #if !SOLID
-flat out mediump vec4 edge;
+flat out vec4 edge;
+flat out mediump vec2 glow;
+out vec2 outwards;
 #endif
 #if TEXTURES > 0
 flat out vec4 uv_matrix;
@@ -56,25 +58,31 @@ vec3 link(vec3 from, vec3 to, float width, vec3 bend) {
     float drawn = max(width, 2.0 * eye.w * distance(eye.xyz, point));
     at = vec2(along, gl_VertexID & 1);
     colour.a *= width / drawn;
-    edge = vec4(1, 0, 0, 0);
+    outwards.x = 2.0 * at.y - 1.0;
+    edge.z = -1.0;
     return point + across * (drawn * (0.5 - at.y) / max(length(across), 1e-20));
 }
 
 vec3 halo(vec3 centre, float radius, float inner, float width, float strength) {
+    width = max(width, 1e-3);
     vec3 ahead = centre - eye.xyz;
     float far = length(ahead), tangent = sqrt(max(far * far - radius * radius, 0.0));
-    edge = vec4(2, 0, max(width, 1e-3), strength);
     if (tangent == 0.0 || radius == 0.0) return centre;
     ahead /= far;
     vec3 right = normalize(cross(ahead, abs(ahead.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     float slope = radius / tangent, pixel = eye.w * (1.0 + slope * slope) / slope;
-    edge.y = max(min(inner / sqrt(far * far - inner * inner) / slope, 0.95) - pixel, 0.0);
+    float rim = max(min(inner / sqrt(far * far - inner * inner) / slope, 0.95) - pixel, 0.0);
+    float rise = 1.0 / (rim * (1.0 - RIM_FADE) + 1e-3), peak = pow(strength, 1.0 / 3.0);
+    float slant = max(dot(vec3(to_clip[0].w, to_clip[1].w, to_clip[2].w), ahead), 0.3);
+    edge = vec4(1.0 / (pixel * slant), 0.5, rise, 1.0 - rim * rise);
+    glow = vec2(peak, 1.0 / width);
     int sides = int(instance.y), corner = min(gl_VertexID, sides - 1);
     vec2 square = vec2((corner & 1) == 0 ? 1 : -1, corner < 2 ? 1 : -1);
     float row = float(corner >> 1) - 1.5;
     vec2 octagon = abs(row) < 1.0 ? vec2(square.x, -0.82843 * row) : vec2(0.41421 * square.x, -sign(row));
-    float seen = 1.0 - pow(0.002 / max(strength, 0.002), 1.0 / 3.0);
-    at = max(1.0 + width * seen, 1.0 + pixel) * (sides == 4 ? square : octagon);
+    float light = max(colour.r, max(colour.g, colour.b)) * colour.a * exp2(-air.x * (far - radius));
+    float seen = 1.0 - pow(0.002 / max(strength * light, 0.002), 1.0 / 3.0);
+    outwards = at = max(1.0 + width * seen, 1.0 + pixel) * (sides == 4 ? square : octagon);
     return eye.xyz + (far - radius) * (ahead + slope * (right * at.x + cross(right, ahead) * at.y));
 }
 #endif
@@ -90,7 +98,8 @@ void main() {
     point = mesh(point, four, three);
     colour.a = 1.0;
 #else
-    edge = vec4(0);
+    edge = vec4(0, 1, 0, 1);
+    glow = outwards = vec2(0);
     if (has(HALO)) point = halo(point, four.x, four.y, four.z, four.w);
     else if (has(LINK)) point = link(point, four.xyz, four.w, three);
 #if MESHES
