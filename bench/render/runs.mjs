@@ -26,23 +26,30 @@ export function play(page, frames) {
   return page.evaluate((frames) => window.play(frames), frames);
 }
 
-/** The median milliseconds of a frame in each page. Taking turns spreads the machine's moods evenly. */
-export async function timeInTurns(pages, frames) {
-  const runs = [];
-  for (const page of pages) {
-    const session = await page.context().newCDPSession(page);
-    await session.send("Performance.enable");
-    runs.push({ page, session, rounds: [] });
-  }
-  const threadMs = async (session) => {
+/** A clock of a page's main thread. */
+async function threadClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  return async () => {
     const { metrics } = await session.send("Performance.getMetrics");
     return 1000 * metrics.find((metric) => metric.name === "ThreadTime").value;
   };
+}
+
+/**
+ * The median milliseconds of a frame in each page: of its main thread, unless a clock is given.
+ * Taking turns spreads the machine's moods evenly.
+ */
+export async function timeInTurns(pages, frames, sharedClockMs) {
+  const runs = [];
+  for (const page of pages) {
+    runs.push({ page, clockMs: sharedClockMs ?? (await threadClock(page)), rounds: [] });
+  }
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { page, session, rounds } of runs) {
-      const before = await threadMs(session);
+    for (const { page, clockMs, rounds } of runs) {
+      const before = await clockMs();
       await play(page, frames);
-      rounds.push(((await threadMs(session)) - before) / frames);
+      rounds.push(((await clockMs()) - before) / frames);
     }
   }
   return runs.map(({ rounds }) => rounds.sort((a, b) => a - b)[ROUNDS >> 1]);

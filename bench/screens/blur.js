@@ -153,6 +153,6 @@ export async function start(seed, way) {
   return copyOf(canvas).toDataURL();
 }
 
-export function play(frames) {
+window.play = (frames) => {
   for (let count = 0; count < frames; count++) frame();
-}
+};

@@ -2,14 +2,7 @@
 
 import * as PIXI from "pixi.js";
 
-/** From 0 to 1, the same for each seed. */
-export function dice(seed) {
-  let state = (seed % 2147483646) + 1;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-}
+export { dice } from "/render/dice.js";
 
 /** It stays out of the page, since compositing in software would cost both engines the same. */
 export function newCanvas(width, height) {

@@ -7,9 +7,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { buildCards, openCards } from "../../tests/cards/harness.mjs";
 import { launchWithWebGl, newProject, ROOT, serve } from "../../tests/render/harness.mjs";
+import { play, timeInTurns } from "../render/runs.mjs";
 
 const TOURS = 100;
-const ROUNDS = 7;
 const PEERS = {
   "pixi.js": "/peers/pixi.js/dist/pixi.min.mjs",
   "pixi-filters": "/peers/pixi-filters/dist/pixi-filters.mjs",
@@ -19,9 +19,9 @@ const [folder, seed, pattern = ""] = process.argv.slice(2);
 const origin = await serve(newProject(), {
   bench: path.join(ROOT, "bench/screens"),
   peers: path.join(ROOT, "node_modules"),
+  render: path.join(ROOT, "bench/render"),
 });
 const browser = await launchWithWebGl();
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 async function cards() {
   const { page, faults, run, setTier } = await openCards(browser, await buildCards());
@@ -78,18 +78,11 @@ async function open(module) {
   return { page, call, start };
 }
 
-/** The median cost of a frame for each run, by its own clock. Taking turns spreads the machine's moods evenly. */
-async function race(runs, frames) {
-  const rounds = runs.map(() => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [at, { call, clockMs }] of runs.entries()) {
-      const before = await clockMs();
-      await call("play", frames);
-      rounds[at].push(((await clockMs()) - before) / frames);
-    }
-  }
-  for (const { page } of runs) await page.close();
-  return rounds.map(median);
+/** Times some pages in turn, and closes them. */
+async function race(pages, frames, clockMs) {
+  const ms = await timeInTurns(pages, frames, clockMs);
+  for (const page of pages) await page.close();
+  return ms;
 }
 
 async function blur() {
@@ -101,14 +94,14 @@ async function blur() {
   const tuner = await open("blur");
   const { ours, peers } = await tuner.call("tune", Number(seed));
   await tuner.page.close();
-  const runs = [];
+  const pages = [];
   for (const way of [ours, ...peers]) {
-    const run = { ...(await open("blur")), clockMs };
-    await run.start(way.name, way);
-    await run.call("play", 5);
-    runs.push(run);
+    const { page, start } = await open("blur");
+    await start(way.name, way);
+    await play(page, 5);
+    pages.push(page);
   }
-  const [ms, ...peersMs] = await race(runs, 10);
+  const [ms, ...peersMs] = await race(pages, 10, clockMs);
   for (const [at, peer] of peers.entries()) console.error(peer, peersMs[at]);
   const best = peersMs.indexOf(Math.min(...peersMs));
   return {
@@ -121,20 +114,14 @@ async function blur() {
 }
 
 async function text() {
-  const runs = [];
+  const pages = [];
   for (const engine of ["lissom", "pixi"]) {
-    const run = await open("text");
-    await run.start(engine, engine);
-    await run.call("play", 300);
-    const session = await run.page.context().newCDPSession(run.page);
-    await session.send("Performance.enable");
-    const clockMs = async () => {
-      const { metrics } = await session.send("Performance.getMetrics");
-      return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
-    };
-    runs.push({ ...run, clockMs });
+    const { page, start } = await open("text");
+    await start(engine, engine);
+    await play(page, 300);
+    pages.push(page);
   }
-  const [ms, peerMs] = await race(runs, 30);
+  const [ms, peerMs] = await race(pages, 30);
   return { text_vs_pixi: peerMs / ms, text_lissom_ms: ms, text_pixi_ms: peerMs };
 }
 

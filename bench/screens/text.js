@@ -67,9 +67,9 @@ export async function start(seed, engine) {
   return picture;
 }
 
-export async function play(frames) {
+window.play = async (frames) => {
   for (let count = 1; count <= frames; count++) {
     frame();
     if (count % 10 === 0) await scheduler.yield();
   }
-}
+};

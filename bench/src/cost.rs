@@ -61,3 +61,14 @@ pub fn thread_ms() -> f64 {
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
 }
+
+/// Has glibc keep what is freed. By itself it keeps only small blocks, so that after a warm-up only
+/// large jobs would pay for the kernel's fresh pages.
+pub fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these only set the allocator's policy.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
+    }
+}

@@ -1,6 +1,7 @@
 //! `cargo xtask bench scale [PART…]`: every command and runtime feature, from tiny to tenfold.
 
 mod commands;
+mod drawing;
 mod growth;
 mod inputs;
 mod systems;
@@ -15,6 +16,8 @@ use crate::figures::Figures;
 type Part = fn(&Arguments, &mut Figures) -> Result<Vec<Growth>>;
 
 const PARTS: &[(&str, Part)] = &[
+    ("drawing", drawing::in_rust),
+    ("drawing-ts", drawing::in_typescript),
     ("files", commands::files),
     ("sheet", commands::sheet),
     ("sound", commands::sound),
