@@ -256,13 +256,23 @@ fn fit(scene: &mut Scene, window: &Window) -> Result<(), Error> {
 
 impl<G: Game, Start: Starter<G>> ApplicationHandler for App<G, Start> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some(start) = self.start.take() else { return };
+        let Some(start) = self.start.take() else {
+            return self.running.iter().for_each(|running| running.window.request_redraw());
+        };
         self.outcome = Running::open(events, self.attributes.clone(), start).map(|running| {
             running.window.request_redraw();
             self.running = Some(running);
         });
         if self.outcome.is_err() {
             events.exit();
+        }
+    }
+
+    /// Android takes a window's surface away in the background. The next frame makes another.
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        if let Some(running) = &mut self.running {
+            running.gpu = None;
+            running.scene.context_lost();
         }
     }
 
