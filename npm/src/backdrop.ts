@@ -1,8 +1,14 @@
+import { checkColour } from "./settings.js";
+
 /** An upright rectangle, from its top left corner. */
 export interface Area {
+  /** Its left edge. */
   x: number;
+  /** Its top edge. */
   y: number;
+  /** How far it reaches to the right. */
   width: number;
+  /** How far it reaches down. */
   height: number;
 }
 
@@ -37,6 +43,6 @@ export function backdropNumbers(backdrop: Backdrop): Float32Array {
     throw new Error('A backdrop must be "none", "opaque", or an object such as { blur: 8 }.');
   }
   const { blur, live = false, tint = 0xffffff, opacity = 1, area, cornerRadius = 0 } = backdrop;
-  if ((tint & 0xffffff) !== tint) throw new Error("A tint must be 0xRRGGBB.");
+  checkColour("tint", tint);
   return Float32Array.of(blur, +live, tint, opacity, cornerRadius, ...areaNumbers(area));
 }

@@ -2,7 +2,9 @@ import type { Scene } from "./scene.js";
 
 /** A place on the screen or in the world. */
 export interface Point {
+  /** To the right. */
   x: number;
+  /** Down. */
   y: number;
 }
 
@@ -19,6 +21,7 @@ export class Camera {
     this.moveTo(x, this.y);
   }
 
+  /** See `x`. */
   get y(): number {
     return this.scene.stage.camera(1);
   }

@@ -27,8 +27,11 @@ export interface ImageOptions {
 
 /** Four bytes to a pixel, row by row from the top left, as in an `ImageData`. */
 export interface RawPixels {
+  /** The pixels in a row. */
   width: number;
+  /** The number of rows. */
   height: number;
+  /** Red, green, blue and alpha. */
   data: Uint8Array | Uint8ClampedArray;
 }
 
@@ -71,6 +74,7 @@ export const floats = (numbers: ArrayLike<number>) => numbers as Float32Array;
 export class Image implements Content {
   /** In logical units, whatever the build has scaled. */
   readonly width: number;
+  /** In logical units too. */
   readonly height: number;
   /** @internal */
   destroyed = false;
@@ -79,6 +83,7 @@ export class Image implements Content {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     handle: number,
   ) {
@@ -145,6 +150,7 @@ export class Flipbook implements Content {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     handle: number,
   ) {

@@ -1,5 +1,6 @@
 import type { Content, Image, Mesh } from "./content.js";
 import type { Scene } from "./scene.js";
+import { packColour } from "./settings.js";
 import type { Stage } from "./wasm/core.js";
 
 /** What the runtime takes before the parts: a reach that adds nothing. */
@@ -49,6 +50,7 @@ export class Figure implements Content {
   private readonly uvs = new Growing(new Float32Array());
   private readonly indices = new Growing(new Uint32Array());
 
+  /** Makes one with no meshes, for the sprites of a scene. */
   constructor(readonly scene: Scene) {
     this.parts.append(NO_REACH, NO_REACH.length);
   }
@@ -67,15 +69,14 @@ export class Figure implements Content {
     if (uvs.length % 2 !== 0 || positions.length < uvs.length) {
       throw new Error("A mesh needs one uv for each position.");
     }
-    if ((tint & 0xffffff) !== tint || !Number.isFinite(opacity)) {
-      throw new Error("A tint must be 0xRRGGBB, and an opacity a number.");
-    }
+    // Easing curves overshoot, so the ends are not errors.
+    const colour = packColour(tint, Math.min(Math.max(opacity, 0), 1), "tint");
     const at = this.parts.length;
     const parts = this.parts.extend(5);
     parts[at] = handle;
     parts[at + 1] = uvs.length / 2;
     parts[at + 2] = indices.length;
-    parts[at + 3] = tint * 256 + Math.round(255 * Math.min(Math.max(opacity, 0), 1));
+    parts[at + 3] = colour;
     parts[at + 4] = additive ? 1 : 0;
     this.positions.append(positions, uvs.length);
     this.uvs.append(uvs, uvs.length);

@@ -36,6 +36,7 @@ export class Group extends Node {
     super(scene, scene.stage.addGroup(), true);
   }
 
+  /** With `y`, where its origin is, in its parent's units. */
   get x(): number {
     return this.read(Field.X);
   }
@@ -43,6 +44,7 @@ export class Group extends Node {
     this.write(Field.X, x);
   }
 
+  /** See `x`. */
   get y(): number {
     return this.read(Field.Y);
   }
@@ -58,6 +60,7 @@ export class Group extends Node {
     this.write(Field.Rotation, radians);
   }
 
+  /** Whether it has been destroyed. */
   get destroyed(): boolean {
     return this.isGone;
   }

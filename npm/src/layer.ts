@@ -1,8 +1,8 @@
 import { type Backdrop, backdropNumbers } from "./backdrop.js";
 import type { Content } from "./content.js";
-import { configure } from "./node.js";
 import type { Scene } from "./scene.js";
-import { choice, Sprite, type SpriteSettings } from "./sprite.js";
+import { checkIndex, choice, configure } from "./settings.js";
+import { Sprite, type SpriteSettings } from "./sprite.js";
 import { memory } from "./wasm/core.js";
 
 /** How a layer behaves. */
@@ -13,6 +13,8 @@ export interface LayerOptions {
   space?: "world" | "screen";
 }
 
+/** New views cost about as much as this many calls, and the next new sprite drops them again. */
+const SLOW_WRITES = 12;
 const NO_FLOATS = /* @__PURE__ */ new Float32Array();
 
 /** Sprites that are sorted together. Layers share batches, so one more costs no draw call. */
@@ -22,7 +24,7 @@ export class Layer {
   /** @internal By index. */
   readonly sprites: (Sprite | undefined)[] = [];
   /**
-   * @internal This and the next five are views of the layer's arrays in the module's memory, which
+   * @internal This and the next six are views of the layer's arrays in the module's memory, which
    * never leave this package. When that memory grows, they lapse by shrinking to nothing.
    */
   positions = NO_FLOATS;
@@ -36,12 +38,17 @@ export class Layer {
   moved = new Int32Array();
   /** @internal */
   restyled = new Int32Array();
+  /** @internal Says that some bit is set. */
+  written = new Int32Array();
+  private slowWrites = 0;
   private shown = true;
   private beneath: Backdrop = "none";
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
+    /** No other layer of the scene has it. */
     readonly name: string,
     { order = "depth", space = "world" }: LayerOptions,
     handle?: number,
@@ -77,6 +84,7 @@ export class Layer {
     this.beneath = backdrop;
   }
 
+  /** Whether it has been destroyed. */
   get destroyed(): boolean {
     return this.scene.layers.get(this.name) !== this;
   }
@@ -112,7 +120,7 @@ export class Layer {
   enrol(sprite: Sprite): number {
     const { index } = sprite;
     // Arrays that have grown may have moved.
-    if (index >= this.sprites.length) this.positions = NO_FLOATS;
+    if (index >= this.sprites.length) this.dropViews();
     this.sprites[index] = sprite;
     return index;
   }
@@ -120,11 +128,16 @@ export class Layer {
   /** @internal Sends the next write to a sprite through the runtime. */
   dropViews(): void {
     this.positions = NO_FLOATS;
+    this.slowWrites = 0;
   }
 
-  /** @internal */
-  renewViews(): void {
-    const [positions, rotations, scales, tints, moved, restyled, length = 0] =
+  /** @internal Notes a write that had to go through the runtime. */
+  noteSlowWrite(): void {
+    if (++this.slowWrites > SLOW_WRITES) this.renewViews();
+  }
+
+  private renewViews(): void {
+    const [positions, rotations, scales, tints, moved, restyled, written, length = 0] =
       this.scene.stage.arrays(this.handle);
     const [buffer, words] = [memory(), Math.ceil(length / 32)];
     this.positions = new Float32Array(buffer, positions, 2 * length);
@@ -133,11 +146,11 @@ export class Layer {
     this.tints = new Uint8Array(buffer, tints, 4 * length);
     this.moved = new Int32Array(buffer, moved, words);
     this.restyled = new Int32Array(buffer, restyled, words);
+    this.written = new Int32Array(buffer, written, 1);
   }
 
   private edit(first: number, count: number, positions: boolean): this {
-    if (first !== first >>> 0) throw new Error(`An index must be a whole number, not ${first}.`);
-    this.scene.stage.edit(this.handle, first, first + count, positions);
+    this.scene.stage.edit(this.handle, checkIndex(first), first + count, positions);
     if (this.positions.length === 0) this.renewViews();
     return this;
   }

@@ -1,6 +1,7 @@
 // Measures and draws letters with the host's 2D canvas, which has every font of the device.
 
 import type { Scene } from "./scene.js";
+import { checkColour } from "./settings.js";
 
 /** How a system font's letters look. Lengths are in logical units. */
 export interface FontStyle {
@@ -10,6 +11,7 @@ export interface FontStyle {
   size?: number;
   /** As in CSS, such as 700 or `"bold"`. */
   weight?: number | string;
+  /** Whether it slants. */
   italic?: boolean;
   /** As 0xRRGGBB, or several for a gradient from the top down. A sprite's tint multiplies it. */
   colour?: number | readonly number[];
@@ -45,8 +47,7 @@ function contextOf(scene: Scene): CanvasRenderingContext2D {
 }
 
 function css(colour: number): string {
-  if ((colour & 0xffffff) !== colour) throw new Error("A font's colours must be 0xRRGGBB.");
-  return `#${colour.toString(16).padStart(6, "0")}`;
+  return `#${checkColour("font's colour", colour).toString(16).padStart(6, "0")}`;
 }
 
 /** The first and the last column, and the first and the last row, that have any ink. */

@@ -11,6 +11,7 @@ export abstract class Node {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     handle: number,
     isGroup: boolean,
@@ -27,6 +28,7 @@ export abstract class Node {
     this.scaleX = this.scaleY = scale;
   }
 
+  /** How much wider it is drawn. A negative scale mirrors it. */
   get scaleX(): number {
     return this.read(Field.ScaleX);
   }
@@ -34,6 +36,7 @@ export abstract class Node {
     this.write(Field.ScaleX, scale);
   }
 
+  /** How much taller it is drawn. */
   get scaleY(): number {
     return this.read(Field.ScaleY);
   }
@@ -96,24 +99,5 @@ export abstract class Node {
   /** @internal */
   protected write(field: Field, value: number): void {
     this.scene.stage.set(this.handle, this.isGroup, field, value);
-  }
-}
-
-/** @internal Applies settings to something new, which is destroyed if any is refused. */
-export function configure<T extends { destroy(): void }>(
-  node: T,
-  settings: object | undefined,
-  first?: () => void,
-): T {
-  try {
-    first?.();
-    for (const [name, value] of Object.entries(settings ?? {})) {
-      if (!(name in node)) throw new Error(`There is no setting called ${name}.`);
-      if (value !== undefined) node[name as keyof T] = value;
-    }
-    return node;
-  } catch (fault) {
-    node.destroy();
-    throw fault;
   }
 }

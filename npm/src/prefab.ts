@@ -1,9 +1,9 @@
 import type { Content } from "./content.js";
 import { Group, type GroupSettings } from "./group.js";
 import type { Layer } from "./layer.js";
-import { configure } from "./node.js";
 import type { Scene } from "./scene.js";
-import { choice, FADES, type FadeKind, type Sprite, type SpriteSettings } from "./sprite.js";
+import { choice, configure } from "./settings.js";
+import { FADES, type FadeKind, type Sprite, type SpriteSettings } from "./sprite.js";
 
 /** One sprite of a prefab. Its position is from the object's. */
 export type PrefabPart = { layer: Layer; content: Content } & Omit<SpriteSettings, "group">;
@@ -17,6 +17,7 @@ export class Prefab<Name extends string = string> {
 
   /** Within a layer, later parts are on top. */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     parts: Record<Name, PrefabPart>,
   ) {

@@ -11,8 +11,8 @@ import {
 import { Group, type GroupSettings } from "./group.js";
 import { type Canvas, type Host, type Instantiate, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
-import { configure } from "./node.js";
 import { Pacer } from "./pacer.js";
+import { checkColour, configure } from "./settings.js";
 import { Sleep } from "./sleep.js";
 import type { Sprite, SpriteSettings } from "./sprite.js";
 import { type Device, readStats, type Stats } from "./stats.js";
@@ -48,10 +48,14 @@ export interface LoopOptions {
 /** After a pause, the game goes on from where it was. */
 const LONGEST_STEP_SECONDS = 0.1;
 
+/** A scene remembers the state of its context, which another would change. */
+const takenCanvases = /* @__PURE__ */ new WeakSet<Canvas>();
+
 const loadModule = /* @__PURE__ */ loadOnce(imports, connect);
 
 /** Everything that a game draws. */
 export class Scene {
+  /** What the world's layers are seen through. */
   readonly camera = new Camera(this);
   /** Whether `start` draws nothing in a frame that would look like the last. */
   idleFrames = true;
@@ -101,11 +105,14 @@ export class Scene {
 
   private constructor(
     host: Host,
+    /** What it draws on. */
     readonly canvas: Canvas,
     options: SceneOptions,
   ) {
     const { background = 0, maxPixelRatio = Infinity, textureUnits = 32, astc = true } = options;
     if (!canvas?.getContext) throw new Error("A scene needs a canvas to draw on.");
+    if (takenCanvases.has(canvas)) throw new Error("This canvas has a scene. Destroy that first.");
+    this.background = background;
     const attributes = {
       alpha: background === "transparent",
       antialias: false,
@@ -118,7 +125,6 @@ export class Scene {
       );
     }
     this.host = host;
-    this.display.background = background;
     this.onError = options.onError ?? ((error) => console.error(error));
     this.live = new Stage(this.gl, textureUnits, astc);
     if (options.textureBudgetBytes !== undefined) this.setTextureBudget(options.textureBudgetBytes);
@@ -129,6 +135,7 @@ export class Scene {
       this.pixelRatio.device = pixelRatio;
       this.resize(width, height, Math.min(...Object.values(this.pixelRatio)));
     });
+    takenCanvases.add(canvas);
   }
 
   /** In screen units. */
@@ -164,6 +171,7 @@ export class Scene {
     return this.display.background;
   }
   set background(background: number | "transparent") {
+    if (background !== "transparent") checkColour("background", background);
     this.display.background = background;
     this.wake();
   }
@@ -178,6 +186,7 @@ export class Scene {
     return this.stage.time();
   }
 
+  /** What the GPU can do. */
   get device(): Device {
     const [textureUnits = 0, maxTextureSize = 0, astc] = this.stage.device();
     return { textureUnits, maxTextureSize, astc: astc === 1 };
@@ -188,6 +197,7 @@ export class Scene {
     return readStats(this.stage.stats(), [...this.layers.values()]);
   }
 
+  /** Whether it has been destroyed. */
   get destroyed(): boolean {
     return this.live === undefined;
   }
@@ -351,6 +361,7 @@ export class Scene {
     for (const sprite of this.sprites.values()) sprite.forget();
     this.stage.destroy();
     this.live = undefined;
+    takenCanvases.delete(this.canvas);
   }
 
   /** @internal */

@@ -4,6 +4,7 @@ import { type Content, content } from "./content.js";
 import { loadOnce } from "./host/host.js";
 import { instantiator, type WasmSource } from "./host/wasm.js";
 import type { Scene } from "./scene.js";
+import { choice } from "./settings.js";
 import type { Sprite } from "./sprite.js";
 import { connect, imports, Player } from "./wasm/skeleton.js";
 
@@ -36,18 +37,23 @@ const EVENT_KINDS = ["mark", "sound", "play", "end"] as const;
 
 /** Something that a sprite's animation has reached. */
 export interface SkeletonEvent {
+  /** The sprite that plays it. */
   sprite: Sprite;
   /** A frame's event, a sound, a switch to another animation, or the end of one that does not loop. */
   kind: (typeof EVENT_KINDS)[number];
   /** Its own name, the sound's or the animation's. */
   name: string;
+  /** The numbers that its author gave it. */
   numbers: number[];
+  /** The texts that its author gave it. */
   strings: string[];
 }
 
 /** Where a bone is, in its sprite's units. */
 export interface BonePose {
+  /** With `y`, its origin. */
   x: number;
+  /** See `x`. */
   y: number;
   /** Of its x axis, in radians, clockwise. */
   rotation: number;
@@ -74,10 +80,13 @@ export async function loadSkeleton(
 
 /** Plays one armature on any number of sprites. Its scene poses them before each frame. */
 class Skeleton {
+  /** The scene that it belongs to. */
   readonly scene: Scene;
   /** The length of each animation in seconds, by its name. */
   readonly animations = new Map<string, number>();
+  /** The names of its skins. */
   readonly skins: string[] = [];
+  /** The names of its bones. */
   readonly bones: string[] = [];
   /** The number of sprites that were posed for the last frame. */
   posed = 0;
@@ -114,6 +123,7 @@ class Skeleton {
 
   /** An animation, for a sprite or a prefab to show. It starts at once, with no cross-fade. */
   animation(name: string, options: Omit<PlayOptions, "fade"> = {}): Content {
+    choice("animation", [...this.animations.keys()], name);
     return content(this.scene, (_stage, handle) =>
       this.play(this.scene.sprites.get(handle) as Sprite, name, { ...options, fade: 0 }),
     );

@@ -2,6 +2,7 @@ import { type Content, floats } from "./content.js";
 import type { NodeSettings } from "./group.js";
 import type { Layer } from "./layer.js";
 import { Node } from "./node.js";
+import { choice } from "./settings.js";
 import { Field } from "./wasm/core.js";
 
 /** In the order in which the runtime numbers them. */
@@ -38,16 +39,19 @@ export class Sprite extends Node {
     return this.isMapped() ? (this.home.positions[2 * this.slot] as number) : this.read(Field.X);
   }
   set x(x: number) {
-    this.moveTo(x, this.y);
+    if (this.isMapped()) this.moveTo(x, this.y);
+    else this.writeSlowly(Field.X, finite("position", x));
   }
 
+  /** See `x`. */
   get y(): number {
     return this.isMapped()
       ? (this.home.positions[2 * this.slot + 1] as number)
       : this.read(Field.Y);
   }
   set y(y: number) {
-    this.moveTo(this.x, y);
+    if (this.isMapped()) this.moveTo(this.x, y);
+    else this.writeSlowly(Field.Y, finite("position", y));
   }
 
   /** Sets `x` and `y`. */
@@ -58,7 +62,7 @@ export class Sprite extends Node {
     if (2 * slot + 1 < positions.length && x - x + (y - y) === 0) {
       positions[2 * slot] = x;
       positions[2 * slot + 1] = y;
-      (home.moved[slot >> 5] as number) |= 1 << slot;
+      mark(home, home.moved, slot);
     } else {
       this.moveSlowly(x, y);
     }
@@ -123,6 +127,7 @@ export class Sprite extends Node {
     return this.anchorX;
   }
   set anchor(anchor: number) {
+    if (typeof anchor === "object") throw new Error("For two numbers, set anchorX and anchorY.");
     this.anchorX = this.anchorY = anchor;
   }
 
@@ -134,6 +139,7 @@ export class Sprite extends Node {
     this.write(Field.AnchorX, anchor);
   }
 
+  /** See `anchorX`. */
   get anchorY(): number {
     return this.read(Field.AnchorY);
   }
@@ -141,6 +147,7 @@ export class Sprite extends Node {
     this.write(Field.AnchorY, anchor);
   }
 
+  /** Whether it is mirrored left to right. */
   get flipX(): boolean {
     return this.read(Field.FlipX) !== 0;
   }
@@ -148,6 +155,7 @@ export class Sprite extends Node {
     this.write(Field.FlipX, flip ? 1 : 0);
   }
 
+  /** Whether it is mirrored top to bottom. */
   get flipY(): boolean {
     return this.read(Field.FlipY) !== 0;
   }
@@ -205,6 +213,7 @@ export class Sprite extends Node {
     return this.scene.stage.contentSize(this.handle, true);
   }
 
+  /** Whether it has been destroyed. */
   get destroyed(): boolean {
     return this.slot === GONE;
   }
@@ -243,7 +252,7 @@ export class Sprite extends Node {
   /** Marks the sprite as changed, if `value` can be written straight to the layer's arrays. */
   private restyles(value: number): boolean {
     if (!this.isMapped() || value - value !== 0) return false;
-    (this.home.restyled[this.slot >> 5] as number) |= 1 << this.slot;
+    mark(this.home, this.home.restyled, this.slot);
     return true;
   }
 
@@ -256,18 +265,17 @@ export class Sprite extends Node {
   /** For a bad value, a destroyed sprite, or a layer whose views have lapsed. The first two throw. */
   private writeSlowly(field: Field, value: number): void {
     this.write(field, value);
-    this.home.renewViews();
+    this.home.noteSlowWrite();
   }
+}
+
+function mark(layer: Layer, bits: Int32Array, slot: number): void {
+  const word = bits[slot >> 5] as number;
+  if (word === 0) layer.written[0] = 1;
+  bits[slot >> 5] = word | (1 << slot);
 }
 
 function finite(name: string, value: number): number {
   if (Number.isFinite(value)) return value;
   throw new Error(`The ${name} must be a finite number, not ${value}.`);
-}
-
-/** @internal The index of a setting's value among those that it can have. */
-export function choice<T>(name: string, choices: readonly T[], value: T): number {
-  const index = choices.indexOf(value);
-  if (index < 0) throw new Error(`The ${name} must be one of ${choices.join(", ")}; not ${value}.`);
-  return index;
 }

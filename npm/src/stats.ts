@@ -6,12 +6,15 @@ export interface Device {
   textureUnits: number;
   /** The longest side that a texture can have, in pixels. */
   maxTextureSize: number;
+  /** Whether it reads ASTC. */
   astc: boolean;
 }
 
 /** One draw call. */
 export interface Batch {
+  /** The quads that it drew. */
   quads: number;
+  /** The textures that it read. */
   textures: number;
   /** Why it could not go on. */
   ended: "end-of-frame" | "out-of-texture-units";
@@ -64,6 +67,7 @@ export interface Stats {
   overBudgetBytes: number;
   /** Pixels that are kept outside the GPU, to upload again. */
   decodedBytes: number;
+  /** Each draw call. */
   batches: Batch[];
 }
 

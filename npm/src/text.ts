@@ -3,16 +3,29 @@ import { type Content, content, type Image, type ImageOptions } from "./content.
 import { beside, naming } from "./host/host.js";
 import { type FontStyle, lettersOf } from "./letters.js";
 import type { Scene } from "./scene.js";
-import { choice } from "./sprite.js";
+import { choice, merged } from "./settings.js";
 import { fontPages } from "./wasm/core.js";
 
 const ALIGNS = ["left", "centre", "right"] as const;
+
+/** Every setting of a style, so that a misspelt one is refused. */
+const NO_STYLE: Record<keyof FontStyle, unknown> = {
+  family: 0,
+  size: 0,
+  weight: 0,
+  italic: 0,
+  colour: 0,
+  outline: 0,
+  lineHeight: 0,
+  resolution: 0,
+};
 
 /** How the lines of a text line up with each other. */
 export type Align = (typeof ALIGNS)[number];
 
 /** How a text is set. */
 export interface TextOptions {
+  /** How its lines line up. The default is `"left"`. */
   align?: Align;
   /** The longest that a line may be. Lines break at spaces and hyphens, and between CJK letters. */
   width?: number;
@@ -24,6 +37,7 @@ class Font {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     private readonly handle: number,
     private readonly ownPages: Image[],
@@ -62,6 +76,7 @@ export type { Font, FontStyle };
  * needed, at the screen's resolution. Wait for a web font to load before you use it.
  */
 export function systemFont(scene: Scene, style: FontStyle = {}): Font {
+  merged(NO_STYLE, style);
   const { size = 16, lineHeight = 1.3 * size, resolution = 1 } = style;
   // This puts the middle of capitals and ideographs in the middle of the line.
   const baseline = lineHeight / 2 + 0.36 * size;

@@ -27,8 +27,10 @@ const MODULES: &[&str] = &[
 /// Rust's standard library comes compiled with later instructions, which this and `lissom-bindgen` replace.
 const LOWERING: &str = "--enable-sign-ext --signext-lowering";
 
-const SHRINKING: &str =
-    "-Oz --converge --zero-filled-memory --low-memory-unused --strip-debug --strip-producers";
+/// Code that stays in its functions, with namesakes side by side, compresses better.
+const SHRINKING: &str = "-Oz -Oz --zero-filled-memory --low-memory-unused \
+    --one-caller-inline-max-function-size 0 --reorder-functions-by-name";
+const STRIPPING: &str = "--strip-debug --strip-producers --strip-target-features";
 /// What every browser that has SIMD has.
 const WITH_SIMD: &str =
     "--enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int";
@@ -59,13 +61,13 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
             run(wasm_opt.arg(&file).arg("--output").arg(&file))
         };
         if has_simd(module) {
-            rewrite(&format!("{WITH_SIMD} {SHRINKING}"))?;
+            rewrite(&format!("{WITH_SIMD} {SHRINKING} {STRIPPING}"))?;
             continue;
         }
-        rewrite(&format!("{LOWERING} --strip-target-features"))?;
+        rewrite(&format!("{LOWERING} --debuginfo --strip-target-features"))?;
         // Reading it again with no feature enabled proves that it is 1.0.
         let restructuring = if speed.is_empty() { RESTRUCTURING } else { "" };
-        rewrite(&format!("{restructuring} {SHRINKING}"))?;
+        rewrite(&format!("{restructuring} {SHRINKING} {STRIPPING}"))?;
     }
     Ok(())
 }
@@ -80,7 +82,8 @@ pub fn bind(selection: &str, library: &str, out: &Path, name: &str) -> Result<()
         .env("RUSTC", toolchains::rustc(TARGET, "1.96.0")?)
         .env("CARGO_ENCODED_RUSTFLAGS", flags(has_simd(name)).join("\x1f")))?;
     let compiled = built.join(TARGET).join(format!("wasm/{library}.wasm"));
-    run(Command::new(target().join("chore/lissom-bindgen")).arg(compiled).arg(out).arg(name))
+    let mut bindgen = Command::new(target().join("chore/lissom-bindgen"));
+    run(bindgen.arg(compiled).arg(out).arg(name).args((!has_simd(name)).then_some("--lower")))
 }
 
 fn has_simd(module: &str) -> bool {

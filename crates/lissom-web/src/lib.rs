@@ -9,6 +9,8 @@ mod astc;
 mod audio;
 #[cfg(any(feature = "core", feature = "skeleton"))]
 mod handles;
+#[cfg(target_arch = "wasm32")]
+mod heap;
 #[cfg(feature = "path")]
 mod path;
 #[cfg(feature = "reddot")]
@@ -23,11 +25,6 @@ mod stream;
 mod tier;
 
 use wasm_bindgen::prelude::*;
-
-/// It is less code than the standard allocator.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// An error on its way to being thrown.
 pub struct Fault(JsValue);

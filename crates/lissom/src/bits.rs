@@ -9,6 +9,8 @@ pub(crate) const WORD: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
     pub words: Vec<u32>,
+    /// False if it is known to be empty. In a large world even reading the words takes time.
+    pub may_have_any: bool,
 }
 
 impl Bits {
@@ -26,7 +28,13 @@ impl Bits {
 
     #[inline(always)]
     pub fn insert(&mut self, number: usize) {
-        self.words[number / WORD] |= 1 << (number % WORD);
+        self.insert_word(number / WORD, 1 << (number % WORD));
+    }
+
+    #[inline(always)]
+    pub fn insert_word(&mut self, index: usize, word: u32) {
+        self.words[index] |= word;
+        self.may_have_any = true;
     }
 
     #[inline(always)]
@@ -38,7 +46,7 @@ impl Bits {
         let mut next = numbers.start;
         while next < numbers.end {
             let count = (WORD - next % WORD).min(numbers.end - next);
-            self.words[next / WORD] |= u32::MAX >> (WORD - count) << (next % WORD);
+            self.insert_word(next / WORD, u32::MAX >> (WORD - count) << (next % WORD));
             next += count;
         }
     }
@@ -46,9 +54,11 @@ impl Bits {
     /// Empties the set, visiting each word that had any number in it, with the word's index.
     #[inline(always)]
     pub fn drain_words(&mut self, mut visit: impl FnMut(usize, u32)) {
-        for (index, word) in self.words.iter_mut().enumerate() {
-            if *word != 0 {
-                visit(index, std::mem::take(word));
+        if std::mem::take(&mut self.may_have_any) {
+            for (index, word) in self.words.iter_mut().enumerate() {
+                if *word != 0 {
+                    visit(index, std::mem::take(word));
+                }
             }
         }
     }

@@ -2,13 +2,15 @@
 //!
 //! This is a loose grid with several levels, after Thatcher Ulrich's loose octrees. An item is
 //! filed in one cell, by its centre, on the first level whose cells are as large as it is. It can
-//! then reach at most half a cell beyond that one, which is the margin that a query adds. Cells
-//! are hashed, so the world needs no edges.
+//! then reach at most half a cell beyond that one. A query adds what the level's largest item
+//! reaches, as a margin. Cells are hashed, so the world needs no edges.
 
 use crate::Rect;
 
 /// Cells double from one level to the next. The last has one cell, for whatever is larger still.
 const LEVELS: usize = 24;
+/// Added to a margin, in cells, for rounding.
+const SLACK: f32 = 1.0 / 32.0;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,8 @@ pub struct Grid {
     /// The first item of each bucket. A power of two of them, and no fewer than there are items.
     buckets: Vec<u32>,
     items_by_level: [u32; LEVELS],
+    /// The longest side of any item that each level has had, in the smallest cells.
+    longest_by_level: [f32; LEVELS],
 }
 
 impl Grid {
@@ -45,7 +49,8 @@ impl Grid {
         const MANTISSA: u32 = (1 << 23) - 1;
         let size = if cell_size > 1e-12 && cell_size < 1e12 { cell_size } else { 1.0 };
         let smallest_cell = f32::from_bits((size.to_bits() + MANTISSA) & !MANTISSA);
-        Self { smallest_cell, links: Vec::new(), buckets: Vec::new(), items_by_level: [0; LEVELS] }
+        let (links, buckets, items_by_level, longest_by_level) = Default::default();
+        Self { smallest_cell, links, buckets, items_by_level, longest_by_level }
     }
 
     /// The side of the smallest cells.
@@ -74,8 +79,9 @@ impl Grid {
     pub fn query(&self, view: Rect, visit: &mut dyn FnMut(u32)) {
         let mut cells_left = 4 * self.links.len() as u64;
         for level in (0..LEVELS as u32).filter(|&level| self.items_by_level[level as usize] > 0) {
+            let margin = self.longest_by_level[level as usize] / (2 << level) as f32 + SLACK;
             let (first, last) =
-                (self.cell_at(view.min, level, -0.5), self.cell_at(view.max, level, 0.5));
+                (self.cell_at(view.min, level, -margin), self.cell_at(view.max, level, margin));
             let span = |first: i32, last: i32| u64::from(first.abs_diff(last)) + 1;
             let cells = span(first.column, last.column).saturating_mul(span(first.row, last.row));
             if cells > cells_left {
@@ -103,12 +109,16 @@ impl Grid {
         }
     }
 
-    fn cell_for(&self, bounds: Rect) -> Cell {
+    fn cell_for(&mut self, bounds: Rect) -> Cell {
         if !bounds.min.cmple(bounds.max).all() {
             return UNFILED;
         }
-        let cells_across = (bounds.size().max_element() / self.smallest_cell) as u32;
-        let level = (u32::BITS - cells_across.leading_zeros()).min(LEVELS as u32 - 1);
+        let cells_across = bounds.size().max_element() / self.smallest_cell;
+        let level = (u32::BITS - (cells_across as u32).leading_zeros()).min(LEVELS as u32 - 1);
+        let longest = &mut self.longest_by_level[level as usize];
+        if cells_across > *longest {
+            *longest = cells_across;
+        }
         self.cell_at(bounds.min * 0.5 + bounds.max * 0.5, level, 0.0)
     }
 

@@ -25,9 +25,11 @@ pub enum Error {
         limit_px: u32,
     },
     /// The manifest has no image with this logical path.
+    #[cfg(feature = "files")]
     #[error("The manifest has no image called {0}. Check its path from the game's folder.")]
     MissingImage(String),
     /// The manifest has nothing of this kind compiled from this logical path.
+    #[cfg(feature = "files")]
     #[error(
         "The manifest has no {kind} called {path}. Check its path from the game's folder, and \
          the build's warnings."
@@ -39,6 +41,7 @@ pub enum Error {
         path: String,
     },
     /// A map has no layer with this name.
+    #[cfg(feature = "files")]
     #[error("The map has no layer called {0}.")]
     MissingLayer(String),
     /// A map has no tile with this id.
@@ -51,6 +54,7 @@ pub enum Error {
     #[error(transparent)]
     Compiled(#[from] lissom_format::compiled::Error),
     /// A skeleton has no animation, skin, bone or armature of this name.
+    #[cfg(feature = "files")]
     #[error("The skeleton has no {kind} called `{name}`. It has these:{known}.")]
     NotInSkeleton {
         /// What was asked for.

@@ -30,11 +30,13 @@ pub mod draw;
 mod error;
 mod geometry;
 pub mod map;
+mod paged;
 pub mod path;
 pub mod polygon;
 pub mod reddot;
 pub mod scene;
 pub mod screens;
+#[cfg(feature = "files")]
 pub mod skeleton;
 pub mod sort;
 #[cfg(feature = "stream")]
@@ -43,9 +45,11 @@ pub mod tier;
 #[cfg(feature = "3d")]
 pub mod world;
 
+#[cfg(feature = "files")]
+pub use art::Assets;
 pub use art::{
-    Art, Assets, Device, Figure, FigureBuffer, Filter, FlipbookId, FontId, ImageId, ImageOptions,
-    Part, Pixels,
+    Art, Device, Figure, FigureBuffer, Filter, FlipbookId, FontId, ImageId, ImageOptions, Part,
+    Pixels,
 };
 pub use camera::Camera;
 pub use error::Error;

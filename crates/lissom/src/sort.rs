@@ -1,17 +1,19 @@
 //! Keeps items in drawing order from one frame to the next.
 //!
 //! Little changes between frames, so an insertion sort of the last order is nearly free. It works
-//! under a budget, and hands over to a merge sort when the order has been upset. Newcomers are
+//! under a budget, and hands over to a radix sort when the order has been upset. Newcomers are
 //! sorted apart and merged in, so a camera jump costs no more than sorting afresh.
 
 use crate::bits::Bits;
 
 /// How far, on average, the insertion sort may carry each item before it gives up.
 const SHIFTS_PER_ITEM: usize = 8;
+/// So many shifts cost no more than a radix sort of nothing.
+const LEAST_SHIFTS: usize = 2048;
 
 /// An item's place in the order: lower ranks are drawn first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rank(u64);
+pub struct Rank(pub(crate) u64);
 
 impl Rank {
     /// Orders by `depth`, and equal depths by `tie`.
@@ -112,8 +114,22 @@ impl DepthOrder {
     }
 }
 
-/// Sorts stably, and returns the steps taken.
-fn sort(entries: &mut [Entry], scratch: &mut Vec<Entry>) -> usize {
+/// Sorts stably, and returns the steps taken. It is the runtime's one sort, since the standard
+/// library's allocates on each call, and is ten times the code.
+pub(crate) fn sort(entries: &mut [Entry], scratch: &mut Vec<Entry>) -> usize {
+    let mut steps = 0;
+    // Few depths tie, so those are sorted alone first.
+    for bits in [u64::MAX << 32, u64::MAX] {
+        match insertion_sort(entries) {
+            Ok(shifts) => return steps + shifts,
+            Err(shifts) => steps += shifts + radix_sort(entries, bits, scratch),
+        }
+    }
+    steps
+}
+
+/// Gives the shifts that it made, as an error if it gave up.
+fn insertion_sort(entries: &mut [Entry]) -> Result<usize, usize> {
     let mut shifts = 0;
     for next in 1..entries.len() {
         let entry = entries[next];
@@ -127,21 +143,35 @@ fn sort(entries: &mut [Entry], scratch: &mut Vec<Entry>) -> usize {
         }
         entries[hole] = entry;
         shifts += next - hole;
-        if shifts > SHIFTS_PER_ITEM * entries.len() {
-            return shifts + merge_sort(entries, scratch);
+        if shifts > SHIFTS_PER_ITEM * next + entries.len().max(LEAST_SHIFTS) {
+            return Err(shifts);
         }
     }
-    shifts
+    Ok(shifts)
 }
 
-/// The standard library's stable sort allocates on each call, and is ten times the code.
-fn merge_sort(entries: &mut [Entry], scratch: &mut Vec<Entry>) -> usize {
-    let middle = entries.len() / 2;
-    if middle == 0 {
-        return 0;
+/// Sorts by each byte of `bits` in which ranks differ, from the lowest, and returns the steps taken.
+fn radix_sort(entries: &mut [Entry], bits: u64, scratch: &mut Vec<Entry>) -> usize {
+    let first = entries[0].rank.0;
+    let differing = bits & entries.iter().fold(0, |all, entry| all | entry.rank.0 ^ first);
+    scratch.clear();
+    scratch.extend_from_slice(entries);
+    let (mut from, mut to, mut passes) = (&mut *entries, scratch.as_mut_slice(), 0);
+    for shift in (0..8).map(|byte| 8 * byte).filter(|shift| differing >> shift & 255 != 0) {
+        let digit = |entry: &Entry| usize::from((entry.rank.0 >> shift) as u8);
+        let (mut places, mut start) = ([0; 256], 0);
+        from.iter().for_each(|entry| places[digit(entry)] += 1);
+        places.iter_mut().for_each(|place| start += std::mem::replace(place, start));
+        for entry in &*from {
+            to[places[digit(entry)]] = *entry;
+            places[digit(entry)] += 1;
+        }
+        (from, to, passes) = (to, from, passes + 1);
     }
-    let (left, right) = entries.split_at_mut(middle);
-    merge_sort(left, scratch) + merge_sort(right, scratch) + merge(entries, middle, scratch)
+    if passes % 2 == 1 {
+        to.copy_from_slice(from);
+    }
+    passes * entries.len()
 }
 
 /// Merges the sorted runs on either side of `middle`, from the back, and returns the steps taken.

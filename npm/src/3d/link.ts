@@ -1,8 +1,9 @@
 import type { Scene } from "../scene.js";
+import { merged, packColour } from "../settings.js";
 import { Thing as Kind } from "../wasm/core3d.js";
 import type { Material } from "./material.js";
 import type { Object3d, Vector } from "./object.js";
-import { merged, packColour, stageOf, Thing } from "./thing.js";
+import { stageOf, Thing } from "./thing.js";
 
 /** How a link looks. */
 export interface LinkSettings {
@@ -14,6 +15,7 @@ export interface LinkSettings {
   width?: number;
   /** Multiplies the material's colour, as 0xRRGGBB. */
   colour?: number;
+  /** From 0 to 1. */
   opacity?: number;
 }
 
@@ -24,7 +26,9 @@ export class Link extends Thing {
   /** @internal The first `set` adds it. */
   constructor(
     scene: Scene,
+    /** The object at its start. */
     readonly from: Object3d,
+    /** The object at its end. */
     readonly to: Object3d,
     material: Material,
   ) {

@@ -1,8 +1,8 @@
 import type { Image } from "../content.js";
 import type { Scene } from "../scene.js";
-import { choice } from "../sprite.js";
+import { choice, merged, packColour } from "../settings.js";
 import { Thing as Kind } from "../wasm/core3d.js";
-import { merged, packColour, stageOf, Thing } from "./thing.js";
+import { stageOf, Thing } from "./thing.js";
 
 const SURFACES = ["solid", "transparent", "additive"] as const;
 
@@ -18,6 +18,7 @@ export interface Halo {
 export interface MaterialSettings {
   /** Multiplies the image, as 0xRRGGBB. */
   colour?: number;
+  /** From 0 to 1. Below 1, a solid surface is blended. */
   opacity?: number;
   /** Any of the scene's images that lies in one piece. It repeats, even within an atlas. */
   image?: Image | null;

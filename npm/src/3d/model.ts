@@ -9,6 +9,7 @@ import type { World } from "./world.js";
 export interface Part {
   /** The name of its node in the glTF scene. */
   name: string;
+  /** Its shape. */
   mesh: Mesh3d;
   /** Other parts may share it. */
   material: Material;

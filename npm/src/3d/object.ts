@@ -1,7 +1,8 @@
+import { packColour } from "../settings.js";
 import { Thing as Kind, Trait } from "../wasm/core3d.js";
 import type { Material } from "./material.js";
 import type { Mesh3d } from "./mesh.js";
-import { packColour, stageOf, Thing } from "./thing.js";
+import { stageOf, Thing } from "./thing.js";
 import type { World } from "./world.js";
 
 /** An x, a y and a z. The y axis points up, and an eye looks along −z. */
@@ -36,6 +37,7 @@ export class Object3d extends Thing {
     this.write(Trait.Position, x, y, z);
   }
 
+  /** Applied after the scale. A copy, as `position` is. */
   get rotation(): Quaternion {
     return this.read(Trait.Rotation) as unknown as Quaternion;
   }
@@ -76,6 +78,7 @@ export class Object3d extends Thing {
     this.write(Trait.Visible, visible ? 1 : 0);
   }
 
+  /** Its shape. */
   get mesh(): Mesh3d {
     return this.shape;
   }
@@ -84,6 +87,7 @@ export class Object3d extends Thing {
     this.shape = mesh;
   }
 
+  /** Its surface. */
   get material(): Material {
     return this.surface;
   }

@@ -30,7 +30,9 @@ export interface Viewer {
   aim?: Vector | Quaternion;
   /** From the top of the view to the bottom, in radians. */
   fieldOfView?: number;
+  /** The nearest distance that is drawn. */
   near?: number;
+  /** The farthest. */
   far?: number;
   /** The distance between its eyes. At zero it has one, which fills the screen. */
   eyeGap?: number;

@@ -1,17 +1,17 @@
 import { Image } from "../content.js";
-import { configure } from "../node.js";
 import type { Scene } from "../scene.js";
-import { choice } from "../sprite.js";
+import { checkIndex, choice, configure, merged } from "../settings.js";
 import { memory, Stage, Trait } from "../wasm/core3d.js";
 import { Link, type LinkSettings } from "./link.js";
 import { Material, type MaterialSettings } from "./material.js";
 import { type Geometry, Mesh3d } from "./mesh.js";
 import { Object3d, type ObjectSettings, type Vector } from "./object.js";
 import type { Eye, Viewer, WorldSettings } from "./settings.js";
-import { merged, stageOf } from "./thing.js";
+import { stageOf } from "./thing.js";
 
 /** The first object on a ray. */
 export interface Hit {
+  /** The object. */
   object: Object3d;
   /** How far its surface is from the ray's origin. */
   distance: number;
@@ -19,10 +19,13 @@ export interface Hit {
 
 /** What the last frame's 3D part cost. */
 export interface WorldStats {
+  /** The number of batches. */
   drawCallsPerEye: number;
   /** Those that culling kept. */
   objects: number;
+  /** The links that it kept. */
   links: number;
+  /** Their triangles, and those of their halos. */
   trianglesPerEye: number;
   /** Once for both eyes. */
   uploadedBytes: number;
@@ -54,6 +57,7 @@ export class World {
 
   /** The scene must have been created with the option `module: module3d()`. */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     settings?: WorldSettings,
   ) {
@@ -67,6 +71,7 @@ export class World {
     worlds.add(scene);
   }
 
+  /** What the last frame's 3D part cost. */
   get stats(): WorldStats {
     const [drawCallsPerEye = 0, objects = 0, links = 0, trianglesPerEye = 0, uploadedBytes = 0] =
       this.stage.world_cost();
@@ -152,6 +157,7 @@ export class World {
     return new Image(this.scene, this.stage.add_hexagons());
   }
 
+  /** Adds a material. */
   addMaterial(settings?: MaterialSettings): Material {
     return new Material(this.scene).set(settings);
   }
@@ -161,6 +167,7 @@ export class World {
     return configure(new Object3d(this, mesh, material), settings);
   }
 
+  /** Adds a link between two objects. */
   addLink(from: Object3d, to: Object3d, material: Material, settings?: LinkSettings): Link {
     return new Link(this.scene, from, to, material).set(settings);
   }
@@ -221,8 +228,7 @@ export class World {
     first: number,
   ): void {
     if (numbers.length % each !== 0) throw new Error(`Each object takes ${each} numbers.`);
-    if (first !== first >>> 0) throw new Error(`An index must be a whole number, not ${first}.`);
-    const address = this.stage.objects(trait, first, numbers.length / each);
+    const address = this.stage.objects(trait, checkIndex(first), numbers.length / each);
     new View(memory(), address, numbers.length).set(numbers);
   }
 }

@@ -36,7 +36,12 @@ export async function loadAssets(
 ): Promise<Assets> {
   const isUrl = typeof source === "string";
   const name = isUrl ? withProfile(source, scene.tier?.assetProfile) : MANIFEST;
-  const text = await (isUrl ? naming(name, () => scene.host.fetchText(name)) : source.text(name));
+  const advise = ({ message }: Error) => {
+    throw new Error(`${message} Only a build with --target has one. For a split, pass a stream.`);
+  };
+  const text = await (isUrl
+    ? naming(name, () => scene.host.fetchText(name)).catch(advise)
+    : source.text(name));
   return naming(
     name,
     () => new Assets(scene, isUrl ? name : source, parseManifest(text, manifestVersion()), options),
@@ -57,8 +62,10 @@ class Assets {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     private readonly source: string | Stream,
+    /** The manifest itself. */
     readonly manifest: Manifest,
     { smooth = true, astcDecoder: decoder }: AssetsOptions,
   ) {
@@ -138,6 +145,12 @@ class Assets {
     return naming(path, () => this.files.text(file, [path]));
   }
 
+  /** The same as JSON. */
+  async json<T = unknown>(path: string): Promise<T> {
+    const text = await this.text(path);
+    return naming(path, () => JSON.parse(text));
+  }
+
   /** Fetches what the build compiled from a source, and has any failure to `read` it name the file. */
   async compiled<T>(kind: string, path: string, read: (bytes: Uint8Array) => T): Promise<T> {
     const listed = entry(this.manifest.compiled, path);
@@ -157,8 +170,9 @@ class Assets {
 
   private fileOf(path: string): string {
     const stored = entry(this.manifest.files, path) ?? entry(this.manifest.sounds, path);
-    if (!stored) throw missing("file", path);
-    return stored.file;
+    if (stored) return stored.file;
+    if (!entry(this.manifest.images, path)) throw missing("file", path);
+    throw new Error(`${path} is an image, and may lie in an atlas. Use image or load.`);
   }
 
   private describe(path: string): ManifestImage {

@@ -27,6 +27,8 @@ export class Loader {
   private static readonly all = new WeakMap<Scene, Loader>();
   private readonly downloads = new Map<number, Download>();
   private readonly queue: number[] = [];
+  /** The place of its oldest request. Taking from the front of a long array would copy the rest. */
+  private next = 0;
   private active = 0;
 
   static of(scene: Scene): Loader {
@@ -62,9 +64,11 @@ export class Loader {
       this.download(request).waiting ??= [];
       this.queue.push(request);
     }
-    while (this.queue[0] && this.active < this.download(this.queue[0]).files.atOnce) {
-      void this.answer(this.queue.shift() as number);
+    for (let request = this.queue[this.next]; request; request = this.queue[++this.next]) {
+      if (this.active >= this.download(request).files.atOnce) return;
+      void this.answer(request);
     }
+    this.queue.length = this.next = 0;
   }
 
   /** A request is four times its texture's number, plus its variant's. */

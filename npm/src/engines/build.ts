@@ -3,6 +3,7 @@
 import type { Manifest, ManifestImage, ManifestTexture } from "../assets/manifest.js";
 import { parseManifest } from "../assets/manifest.js";
 import { naming } from "../host/host.js";
+import { download } from "../host/wasm.js";
 
 /** The newest manifest that the plugins read. */
 const MANIFEST_VERSION = 1;
@@ -21,6 +22,7 @@ export class Build {
   private hasWarned = false;
 
   private constructor(
+    /** The manifest itself. */
     readonly manifest: Manifest,
     private readonly folder: URL,
   ) {
@@ -111,12 +113,6 @@ export class Build {
   private address(file: string): string {
     return new URL(file.split("/").map(encodeURIComponent).join("/"), this.folder).href;
   }
-}
-
-async function download(url: string, options?: RequestInit): Promise<Response> {
-  const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  return response;
 }
 
 /** @internal Textures that several images share, each kept for as long as one of them is. */

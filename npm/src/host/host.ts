@@ -1,9 +1,14 @@
 /** What a scene needs of its canvas. */
 export interface Canvas {
+  /** In device pixels. The scene sets it. */
   width: number;
+  /** In device pixels too. */
   height: number;
+  /** Gives a WebGL 2 context. */
   getContext(kind: "webgl2", attributes: { alpha: boolean; antialias: boolean }): unknown;
+  /** For hearing that the context is lost, or restored. */
   addEventListener?(type: string, listener: (event: { preventDefault(): void }) => void): void;
+  /** Undoes `addEventListener`. */
   removeEventListener?(type: string, listener: (event: { preventDefault(): void }) => void): void;
 }
 
@@ -11,7 +16,9 @@ export interface Canvas {
 export interface Picture {
   /** Whatever the platform's `texImage2D` takes. */
   source: unknown;
+  /** In pixels. */
   width: number;
+  /** In pixels too. */
   height: number;
   /** Whether WebGL must multiply its colour by its alpha. */
   premultiply: boolean;
@@ -32,7 +39,9 @@ export type Resize = (width: number, height: number, pixelRatio: number) => void
 export interface Host {
   /** Loads `core.wasm`. */
   instantiate: Instantiate;
+  /** Fetches a file, and fails if it is not there. */
   fetchBytes(url: string): Promise<Uint8Array>;
+  /** The same as UTF-8 text. */
   fetchText(url: string): Promise<string>;
   /** `premultiplied` says whether the file holds colour multiplied by alpha already. */
   fetchPicture(url: string, premultiplied: boolean): Promise<Picture>;

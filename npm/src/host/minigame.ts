@@ -11,7 +11,9 @@ type Fail = (result: { errMsg: string }) => void;
 
 /** The calls that are used of `wx`, or of `tt`. */
 export interface MinigameApi {
+  /** Makes a canvas. The first is the screen. */
   createCanvas(): Canvas;
+  /** Makes an image, which loads when it is given its `src`. */
   createImage(): {
     src: string;
     width: number;
@@ -19,10 +21,15 @@ export interface MinigameApi {
     onload: () => void;
     onerror: () => void;
   };
+  /** Gives the screen's size, in newer hosts. */
   getWindowInfo?(): WindowInfo;
+  /** Gives it in all. */
   getSystemInfoSync(): WindowInfo;
+  /** Listens for changes to the screen's size. */
   onWindowResize?(listener: () => void): void;
+  /** Stops that. */
   offWindowResize?(listener: () => void): void;
+  /** Gives a way to read the game's own files. */
   getFileSystemManager(): {
     readFile(options: {
       filePath: string;
@@ -31,6 +38,7 @@ export interface MinigameApi {
       fail: Fail;
     }): void;
   };
+  /** Fetches from a server. */
   request(options: {
     url: string;
     dataType: string;
@@ -48,6 +56,7 @@ interface WindowInfo {
 
 /** The call that is used of `WXWebAssembly`, or of `TTWebAssembly`. */
 export interface MinigameWebAssembly {
+  /** Loads a module from a path in the game's package. */
   instantiate(path: string, imports: never): Promise<unknown>;
 }
 

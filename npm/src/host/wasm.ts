@@ -8,11 +8,11 @@ export type Address = string | { readonly href: string };
 type Node = { process?: { getBuiltinModule?(name: "fs"): { readFileSync(url: URL): BodyInit } } };
 
 /** @internal Fetches a file, and fails unless the server has it. Node reads it from disk. */
-export async function download(address: Address): Promise<Response> {
+export async function download(address: Address, options?: RequestInit): Promise<Response> {
   const url = typeof address === "string" ? address : address.href;
   const files = /^file:/.test(url) && (globalThis as Node).process?.getBuiltinModule?.("fs");
   if (files) return new Response(files.readFileSync(new URL(url)));
-  const response = await fetch(url);
+  const response = await fetch(url, options);
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   return response;
 }

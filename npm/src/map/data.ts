@@ -11,12 +11,15 @@ export type Property = string | number | boolean | Property[] | { [name: string]
 
 /** What the editor lets you add to anything. */
 export interface Described {
+  /** Its class, or an empty text. */
   class: string;
+  /** Its custom properties, by name. */
   properties: Record<string, Property | undefined>;
 }
 
 /** The cells of a map. */
 export interface Grid {
+  /** How its cells lie. */
   orientation: "orthogonal" | "isometric" | "staggered" | "hexagonal";
   /** The number of columns and of rows. */
   size: Pair;
@@ -32,22 +35,29 @@ export interface Grid {
   staggerEven?: boolean;
   /** With `upwards`, the order in which an orthogonal grid is drawn. */
   leftwards?: boolean;
+  /** See `leftwards`. */
   upwards?: boolean;
 }
 
 /** Something that is placed freely. */
 export interface MapObject extends Described {
+  /** No other object of the map has it. */
   id: number;
+  /** Its name, or an empty text. */
   name: string;
+  /** What it is. */
   shape: "rectangle" | "ellipse" | "capsule" | "point" | "polygon" | "polyline" | "text" | "tile";
   /** The point of the world that it turns about. */
   position: Pair;
+  /** Its width and height. */
   size: Pair;
   /** In radians, clockwise. */
   rotation: number;
+  /** Whether the editor shows it. */
   visible: boolean;
   /** The points of a polygon or a line, or the corners of a box, in the world. */
   points: Pair[];
+  /** What a text says. */
   text?: string;
   /** How a tile is shown. */
   look?: { tile: number; anchor: Pair; scale: Pair; flip: [boolean, boolean]; tint: Four };
@@ -55,6 +65,7 @@ export interface MapObject extends Described {
 
 /** What all tiles with one id have in common. */
 export interface TileKind extends Described {
+  /** What cells hold, without their flags. */
   id: number;
   /** Its picture among the manifest's images. */
   image: string;
@@ -68,28 +79,41 @@ export interface TileKind extends Described {
 
 /** A layer as it was built. */
 export interface LayerData extends Described {
+  /** Its name in the editor. */
   name: string;
+  /** What it holds. */
   kind: "tiles" | "objects" | "image" | "group";
   /** The index of the group that it is in. */
   group?: number;
+  /** Whether it and its groups are shown. */
   visible: boolean;
+  /** Red, green, blue and alpha, with its groups' applied. */
   tint: Four;
+  /** Whether it adds its light. */
   additive?: boolean;
+  /** How far its tiles are drawn from their cells. Its objects' positions include this. */
   offset: Pair;
+  /** How fast it scrolls, as a multiple of the world's speed. */
   parallax: Pair;
   /** @internal */
   runs?: number[];
+  /** Whether its objects are drawn by their y. */
   sortedByY?: boolean;
+  /** Its objects, or the copies of its image. */
   objects: MapObject[];
 }
 
 /** A map as it was built. */
 export interface MapData extends Described {
+  /** Its cells. */
   grid: Grid;
   /** Red, green, blue and alpha. */
   background?: Four;
+  /** Layers with parallax are in place while this point is in the middle of the screen. */
   parallaxOrigin: Pair;
+  /** Its tilesets, each with the id of its first tile. */
   tilesets: { name: string; firstId: number; properties: Described["properties"] }[];
+  /** Its kinds of tile. */
   tiles: TileKind[];
   /** From the bottom up. */
   layers: LayerData[];

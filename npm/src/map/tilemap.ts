@@ -2,7 +2,7 @@ import type { Point } from "../camera.js";
 import { Flipbook, type Image } from "../content.js";
 import { Layer } from "../layer.js";
 import type { Scene } from "../scene.js";
-import { choice } from "../sprite.js";
+import { choice, packColour } from "../settings.js";
 import type { Grid } from "./data.js";
 
 /** Mirrors a tile left to right. Add it to the tile's id with `|`. */
@@ -23,10 +23,13 @@ export function tileId(tile: number): number {
 export interface TileLayerOptions {
   /** The colour that they are multiplied by, as 0xRRGGBB. */
   tint?: number;
+  /** From 0 to 1. */
   opacity?: number;
+  /** Whether they cover what is under them, or add their light. */
   blend?: "normal" | "additive";
   /** How far they are drawn from their cells. */
   offsetX?: number;
+  /** See `offsetX`. */
   offsetY?: number;
 }
 
@@ -45,7 +48,9 @@ export class Tilemap {
 
   /** Makes one with no tiles and no layers. */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
+    /** Its cells. */
     readonly grid: Readonly<Grid>,
   ) {
     const { orientation, size, first = [0, 0], cellSize, hexSide = 0 } = grid;
@@ -89,12 +94,9 @@ export class Tilemap {
   /** Adds a layer of empty cells above all others. */
   addTileLayer(name: string, options: TileLayerOptions = {}): TileLayer {
     const { tint = 0xffffff, opacity = 1, blend = "normal", offsetX = 0, offsetY = 0 } = options;
-    if ((tint & 0xffffff) !== tint || !(opacity >= 0 && opacity <= 1)) {
-      throw new Error("A tint must be 0xRRGGBB, and an opacity from 0 to 1.");
-    }
     const additive = choice("blend", ["normal", "additive"], blend) === 1;
     const { stage, layers } = this.scene;
-    const colour = (tint << 8) | Math.round(opacity * 255);
+    const colour = packColour(tint, opacity, "tint");
     const handle = stage.addTileLayer(this.handle, `${name}`, colour, additive, offsetX, offsetY);
     const layer = new TileLayer(this, name, handle);
     layers.set(name, layer);
@@ -115,6 +117,7 @@ export class Tilemap {
 export class TileLayer extends Layer {
   /** @internal */
   constructor(
+    /** The grid that it lies on. */
     readonly tilemap: Tilemap,
     name: string,
     handle: number,

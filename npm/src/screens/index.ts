@@ -1,9 +1,9 @@
 import { type Backdrop, backdropNumbers } from "../backdrop.js";
 import type { Scene } from "../scene.js";
-import { choice } from "../sprite.js";
+import { choice } from "../settings.js";
 import { ScreenCall } from "../wasm/core.js";
-import { DEFAULT_LIMITS, type Limits, withLimits } from "./limits.js";
-import { Pool, type PoolOptions } from "./pool.js";
+import { type Limits, limitNumber } from "./limits.js";
+import { Pool, type PoolOptions, type Pools } from "./pool.js";
 import { Screen } from "./screen.js";
 
 export { addUiLayers, type Owned, type UiLayers } from "./screen.js";
@@ -51,10 +51,11 @@ interface Entry {
 /** A stack of screens and pop-ups, built when they are needed and kept as the device can afford. */
 class Screens {
   private readonly entries: Entry[] = [];
-  private readonly shared = { limits: DEFAULT_LIMITS, pools: new Set<Pool<never>>() };
+  private readonly pools: Pools = [];
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
     limits: Partial<Limits>,
   ) {
@@ -75,9 +76,12 @@ class Screens {
 
   /** Changes some limits, as when the tier changes. Screens and pools follow in the next frame. */
   setLimits(changes: Partial<Limits>): void {
-    const limits = withLimits(this.shared.limits, changes);
-    this.scene.stage.limitScreens(limits.residentScreens, limits.cleanupIntervalSeconds);
-    this.shared.limits = limits;
+    this.scene.stage.setLimits(
+      limitNumber(changes, "residentScreens"),
+      limitNumber(changes, "poolSize"),
+      limitNumber(changes, "preloadCount"),
+      limitNumber(changes, "cleanupIntervalSeconds"),
+    );
   }
 
   /** Makes a screen known. It is built when it is first opened, and again after it has been dropped. */
@@ -116,7 +120,7 @@ class Screens {
 
   /** Adds a pool that belongs to no screen. It is preloaded, sized and swept by the limits. */
   addPool<T extends object>(options: PoolOptions<T>): Pool<T> {
-    return new Pool(options, this.shared);
+    return new Pool(options, this.scene, this.pools);
   }
 
   private find(name: string): [number, Entry] {
@@ -142,8 +146,11 @@ class Screens {
 
   /** Returns the scene's time by which it must be called again. */
   private poll(): number {
-    let code = this.scene.stage.pollScreens();
-    for (; code >= 0; code = this.scene.stage.pollScreens()) {
+    for (
+      let code = this.scene.stage.pollScreens();
+      code >= 0;
+      code = this.scene.stage.pollScreens()
+    ) {
       try {
         this.handle(code >> 2, EVENTS[code & 3]);
       } catch (fault) {
@@ -154,9 +161,8 @@ class Screens {
       if (waiting.length === 0 || this.stack.includes(name)) continue;
       for (const { resolve } of waiting.splice(0)) resolve(false);
     }
-    let due = -1 - code;
-    for (const pool of this.shared.pools) due = Math.min(due, pool.sweep(this.scene.time));
-    return due;
+    for (const pool of this.pools) pool?.sweep();
+    return this.scene.stage.nextSweep();
   }
 
   private handle(id: number, event: (typeof EVENTS)[number] | undefined): void {
@@ -178,7 +184,7 @@ class Screens {
     const { scene } = this;
     let outcome = ScreenCall.Built;
     try {
-      entry.built = new Screen(scene, entry.name, id, this.shared);
+      entry.built = new Screen(scene, entry.name, id, this.pools);
       const made = entry.build(entry.built);
       entry.events = (made instanceof Promise ? await made : made) || undefined;
     } catch (fault) {

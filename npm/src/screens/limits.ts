@@ -10,20 +10,9 @@ export interface Limits {
   cleanupIntervalSeconds: number;
 }
 
-/** @internal */
-export const DEFAULT_LIMITS: Limits = {
-  residentScreens: 3,
-  poolSize: 128,
-  preloadCount: 32,
-  cleanupIntervalSeconds: 60,
-};
-
-/** @internal Takes what `changes` has of the four, and ignores the rest of it. */
-export function withLimits(limits: Limits, changes: Partial<Limits>): Limits {
-  const entries = Object.entries(limits).map(([name, old]) => {
-    const value = changes[name as keyof Limits] ?? old;
-    if (!(value >= 0)) throw new Error(`${name} must be a number from zero up, not ${value}.`);
-    return [name, value];
-  });
-  return Object.fromEntries(entries);
+/** @internal As the runtime takes it, which is -1 to leave it as it is. */
+export function limitNumber(changes: Partial<Limits>, name: keyof Limits): number {
+  const value = changes[name] ?? undefined;
+  if (value === undefined || value >= 0) return value ?? -1;
+  throw new Error(`${name} must be a number from zero up, not ${value}.`);
 }

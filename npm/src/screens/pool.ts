@@ -1,7 +1,9 @@
-import type { Limits } from "./limits.js";
+import type { Scene } from "../scene.js";
+import { PoolCall } from "../wasm/core.js";
 
 /** How a pool makes, rests and frees its objects. */
 export interface PoolOptions<T> {
+  /** Makes an object. */
   make(): T;
   /** Puts an object out of sight as it becomes spare. By default, sets `visible` to false if it has that. */
   rest?(object: T): void;
@@ -9,23 +11,32 @@ export interface PoolOptions<T> {
   free?(object: T): void;
 }
 
+/** @internal A scene's pools, by the numbers that the runtime knows them by. */
+export type Pools = (Pool<never> | undefined)[];
+
 type Usual = { visible?: boolean; destroy?(): void };
 
 /** Spare objects, such as hidden sprites: as many as the device can afford and the game has needed. */
 export class Pool<T extends object> {
   private readonly spares: T[] = [];
   private readonly lent = new Set<T>();
-  /** The fewest that have been spare since the last sweep. Nobody would have missed them. */
-  private unneeded = 0;
-  private sweptAt: number | undefined;
+  private number: number;
 
-  /** @internal */
+  /** @internal The runtime decides how many objects are spare, and this follows it. */
   constructor(
     private readonly options: PoolOptions<T>,
-    private readonly owner: { limits: Limits; pools: Set<Pool<never>> },
+    private readonly scene: Scene,
+    private readonly pools: Pools,
   ) {
-    while (this.spares.length < this.reserve) this.keep(options.make());
-    owner.pools.add(this as never);
+    this.number = pools.includes(undefined) ? pools.indexOf(undefined) : pools.length;
+    pools[this.number] = this as never;
+    const preloaded = this.call(PoolCall.Preload);
+    try {
+      while (this.spares.length < preloaded) this.keep(options.make());
+    } catch (fault) {
+      this.destroy();
+      throw fault;
+    }
   }
 
   /** The number of objects that wait for their next use. */
@@ -35,8 +46,8 @@ export class Pool<T extends object> {
 
   /** A spare object as it was given back, or else a new one. With no `rest` option, it is made visible. */
   take(): T {
+    this.call(PoolCall.Take);
     const object = this.spares.pop() ?? this.options.make();
-    this.unneeded = Math.min(this.unneeded, this.spares.length);
     this.lent.add(object);
     if (!this.options.rest && "visible" in object) object.visible = true;
     return object;
@@ -47,34 +58,27 @@ export class Pool<T extends object> {
     if (!this.lent.delete(object)) {
       throw new Error("This object is not out of this pool. Has it been given back twice?");
     }
-    if (this.spares.length < this.owner.limits.poolSize) this.keep(object);
+    if (this.spares.length < this.call(PoolCall.GiveBack)) this.keep(object);
     else this.free(object);
   }
 
-  /** Frees the spare objects, and those that are out. */
+  /** Frees the spare objects, and those that are out. Any later use throws. */
   destroy(): void {
-    this.owner.pools.delete(this as never);
+    if (this.number < 0) return;
+    if (!this.scene.destroyed) this.call(PoolCall.Empty);
+    [this.pools[this.number], this.number] = [undefined, -1];
     for (const object of [...this.spares.splice(0), ...this.lent]) this.free(object);
     this.lent.clear();
   }
 
-  /** @internal Frees what has not been needed, and returns the time at which it next could. */
-  sweep(time: number): number {
-    const { spares, reserve } = this;
-    const { poolSize, cleanupIntervalSeconds } = this.owner.limits;
-    let kept = Math.min(spares.length, poolSize);
-    this.sweptAt ??= time;
-    if (time - this.sweptAt >= cleanupIntervalSeconds) {
-      kept = Math.min(kept, Math.max(reserve, spares.length - this.unneeded));
-      [this.sweptAt, this.unneeded] = [time, kept];
-    }
-    this.unneeded = Math.min(this.unneeded, kept);
-    while (spares.length > kept) this.free(spares.pop() as T);
-    return kept > reserve ? this.sweptAt + cleanupIntervalSeconds : Infinity;
+  /** @internal Frees what has not been needed. */
+  sweep(): void {
+    const kept = this.call(PoolCall.Sweep);
+    while (this.spares.length > kept) this.free(this.spares.pop() as T);
   }
 
-  private get reserve(): number {
-    return Math.min(this.owner.limits.preloadCount, this.owner.limits.poolSize);
+  private call(call: PoolCall): number {
+    return this.scene.stage.callPool(this.number, call);
   }
 
   private keep(object: T): void {

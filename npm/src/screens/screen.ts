@@ -2,8 +2,7 @@ import type { Group, GroupSettings } from "../group.js";
 import type { Layer, LayerOptions } from "../layer.js";
 import type { Scene } from "../scene.js";
 import { ScreenCall } from "../wasm/core.js";
-import type { Limits } from "./limits.js";
-import { Pool, type PoolOptions } from "./pool.js";
+import { Pool, type PoolOptions, type Pools } from "./pool.js";
 
 /**
  * An interface, sorted by kind in place of by widget. Drawn as all panels, then all pictures, then
@@ -33,10 +32,12 @@ export class Screen {
 
   /** @internal */
   constructor(
+    /** The scene that it belongs to. */
     readonly scene: Scene,
+    /** The name that it was defined with. */
     readonly name: string,
     private readonly id: number,
-    private readonly owner: { limits: Limits; pools: Set<Pool<never>> },
+    private readonly pools: Pools,
   ) {}
 
   /** Adds a layer above the screen's others. The screen shows and hides it. */
@@ -46,6 +47,7 @@ export class Screen {
     return layer;
   }
 
+  /** Adds a group, which goes when the screen is dropped. */
   addGroup(settings?: GroupSettings): Group {
     const group = this.scene.addGroup(settings);
     // One inside another goes with that.
@@ -54,7 +56,7 @@ export class Screen {
 
   /** Adds a pool that is preloaded, sized and swept by the screens' limits. */
   addPool<T extends object>(options: PoolOptions<T>): Pool<T> {
-    return this.own(new Pool(options, this.owner));
+    return this.own(new Pool(options, this.scene, this.pools));
   }
 
   /** Has something freed when the screen is dropped, last first. */

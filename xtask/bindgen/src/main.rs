@@ -1,4 +1,6 @@
-//! Runs wasm-bindgen so that its output suits mini-game hosts: `lissom-bindgen IN.wasm OUT NAME`.
+//! Runs wasm-bindgen so that its output suits mini-game hosts.
+//!
+//! `lissom-bindgen IN.wasm OUT NAME [--lower]`, where the flag replaces later instructions.
 //!
 //! Those hosts take WebAssembly 1.0 with no exported globals, and may lack `TextDecoder`. This
 //! writes `NAME.wasm`, the glue `NAME.js` and its types `NAME.d.ts`. The glue loads nothing: its
@@ -25,8 +27,10 @@ export function standIn(glue: object): void;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [input, out, name] = arguments.as_slice() else {
-        bail!("usage: lissom-bindgen IN.wasm OUT NAME");
+    let (input, out, name, lowers) = match arguments.as_slice() {
+        [input, out, name] => (input, out, name, false),
+        [input, out, name, flag] if flag == "--lower" => (input, out, name, true),
+        _ => bail!("usage: lissom-bindgen IN.wasm OUT NAME [--lower]"),
     };
     let mut module = Module::from_file(input)?;
     // The standard library was compiled with later features, which wasm-bindgen would then use too.
@@ -44,8 +48,7 @@ fn main() -> Result<()> {
     drop_exported_globals(module);
     panics::drop_messages(module);
     panics::drop_locations(module);
-    // A module with SIMD is for browsers, which have these instructions too.
-    if !name.ends_with("simd") {
+    if lowers {
         saturate::lower_casts(module);
         memory::lower_copies(module);
     }

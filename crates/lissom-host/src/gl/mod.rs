@@ -18,7 +18,7 @@ pub use ::glow;
 use glow::{Context, HasContext};
 use lissom::Device;
 use lissom::art::TextureId;
-use lissom::draw::{Batch, DrawList, MAX_UNITS, Pass, Work};
+use lissom::draw::{Batch, DrawList, MAX_UNITS, Pass, Work, word};
 use program::Program;
 #[cfg(feature = "3d")]
 pub use world::BindScreen;
@@ -38,8 +38,9 @@ const ASTC_EXTENSIONS: [&str; 2] =
 pub struct Renderer {
     gl: Context,
     device: Device,
-    /// By the logarithm of the textures that they read. Programs are compiled when first needed.
-    sprites: [Option<Program>; MAX_UNITS.ilog2() as usize + 1],
+    /// The full and the plain one for each logarithm of the textures that they read. Programs are
+    /// compiled when first needed.
+    sprites: [Option<Program>; 2 * (MAX_UNITS.ilog2() as usize + 1)],
     blur: Option<Program>,
     in_use: Option<glow::Program>,
     framebuffer: Option<glow::Framebuffer>,
@@ -124,9 +125,14 @@ impl Renderer {
         let (uniforms, most) = (program::sprite_uniforms(pass), self.device.texture_units);
         for batch in batches {
             let units = (batch.textures().len() as u32).next_power_of_two();
-            let program = match &mut self.sprites[units.ilog2() as usize] {
+            let is_plain = batch.uses & (word::FADE | word::STRAIGHT_ALPHA) == 0 && !pass.overdraw;
+            let program = match &mut self.sprites
+                [2 * units.ilog2() as usize + usize::from(is_plain)]
+            {
                 Some(program) => program,
-                none => none.insert(Program::for_sprites(&self.gl, units.min(most), most)?),
+                none => {
+                    none.insert(Program::for_sprites(&self.gl, units.min(most), is_plain, most)?)
+                }
             };
             program.select(&self.gl, &mut self.in_use, &uniforms);
             self.textures.bind(&self.gl, batch.textures());

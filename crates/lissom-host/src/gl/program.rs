@@ -1,7 +1,8 @@
 //! The shader programs: one that serves every state of every sprite, and one that blurs.
 //!
 //! The first is compiled for 1, 2, 4… textures as batches come to need them, since each texture that
-//! it could read makes every pixel dearer.
+//! it could read makes every pixel dearer. For the same reason it has a `PLAIN` form, for batches with
+//! no fade, clip or straight alpha.
 //!
 //! Their sources carry no comments, since they are downloaded as they are. Their uniforms:
 //!
@@ -82,9 +83,15 @@ impl Program {
     }
 
     /// The sprites' program, for batches of up to `units` textures.
-    pub fn for_sprites(gl: &Context, units: u32, table_unit: u32) -> Result<Self, Error> {
+    pub fn for_sprites(
+        gl: &Context,
+        units: u32,
+        is_plain: bool,
+        table_unit: u32,
+    ) -> Result<Self, Error> {
         let sources = [include_str!("sprite.vert"), include_str!("sprite.frag")];
-        let program = Self::new(gl, &header(units), sources, &["view", "screen", "frame"])?;
+        let program =
+            Self::new(gl, &header(units, is_plain), sources, &["view", "screen", "frame"])?;
         let numbers: [i32; MAX_UNITS] = std::array::from_fn(|unit| unit as i32);
         // SAFETY: the context is current, and the program is in use.
         unsafe {
@@ -140,8 +147,8 @@ pub(super) fn sprite_uniforms(pass: &Pass) -> [[f32; 4]; 3] {
     ]
 }
 
-fn header(units: u32) -> String {
-    let mut text = String::new();
+fn header(units: u32, is_plain: bool) -> String {
+    let mut text = String::from(if is_plain { "#define PLAIN 1\n" } else { "#define PLAIN 0\n" });
     // Writing to a string cannot fail.
     for (name, value) in DEFINITIONS {
         let _ = writeln!(text, "#define {name} {value}u");

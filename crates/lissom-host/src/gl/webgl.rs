@@ -81,6 +81,7 @@ pub type UniformLocation = js_sys::Object;
 pub struct Context {
     gl: WebGl,
     objects: RefCell<Vec<JsValue>>,
+    vacant: RefCell<Vec<usize>>,
 }
 
 impl std::ops::Deref for Context {
@@ -104,8 +105,7 @@ macro_rules! objects {
             }
 
             pub unsafe fn $delete(&self, object: Handle) {
-                let object = std::mem::replace(&mut self.objects.borrow_mut()[object.0], JsValue::NULL);
-                unsafe { self.gl.$delete(&object) }
+                unsafe { self.gl.$delete(&self.take(object)) }
             }
         }
     )*};
@@ -159,7 +159,8 @@ unsafe fn view(kind: u32, data: PixelUnpackData) -> JsValue {
 
 impl Context {
     pub fn from_webgl2_context(gl: impl JsCast) -> Self {
-        Self { gl: gl.unchecked_into(), objects: RefCell::new(vec![JsValue::NULL]) }
+        let objects = RefCell::new(vec![JsValue::NULL]);
+        Self { gl: gl.unchecked_into(), objects, vacant: RefCell::default() }
     }
 
     fn keep(&self, object: JsValue) -> Result<Handle, String> {
@@ -167,12 +168,18 @@ impl Context {
             return Err("the context is lost".into());
         }
         let mut objects = self.objects.borrow_mut();
-        let index = (1..objects.len()).find(|&at| objects[at].is_null()).unwrap_or(objects.len());
+        let index = self.vacant.borrow_mut().pop().unwrap_or(objects.len());
         match objects.get_mut(index) {
             Some(vacant) => *vacant = object,
             None => objects.push(object),
         }
         Ok(Handle(index))
+    }
+
+    #[inline(never)]
+    fn take(&self, object: Handle) -> JsValue {
+        self.vacant.borrow_mut().push(object.0);
+        std::mem::replace(&mut self.objects.borrow_mut()[object.0], JsValue::NULL)
     }
 
     #[inline(never)]

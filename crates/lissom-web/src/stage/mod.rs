@@ -24,6 +24,7 @@ pub struct Stage {
     scene: Scene,
     renderer: Renderer,
     screens: Option<lissom::screens::Screens>,
+    pools: Vec<lissom::screens::Pool<()>>,
 }
 
 #[wasm_bindgen]
@@ -38,6 +39,7 @@ impl Stage {
             scene: Scene::new(Device { texture_units, astc, ..device }),
             renderer,
             screens: None,
+            pools: Vec::new(),
         })
     }
 

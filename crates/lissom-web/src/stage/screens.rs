@@ -1,6 +1,6 @@
 //! Clips, cached groups, backdrops, and the stack of screens.
 
-use lissom::screens::{Limits, Residence, ScreenId, ScreenOptions, Screens};
+use lissom::screens::{Limits, Pool, Residence, ScreenId, ScreenOptions, Screens};
 use lissom::{Backdrop, Blur, Rect, Scene};
 use wasm_bindgen::prelude::*;
 
@@ -18,6 +18,17 @@ pub enum ScreenCall {
     Adopt,
     Built,
     Failed,
+}
+
+/// A call on a pool. JavaScript keeps its objects, and is told how many should be spare.
+#[wasm_bindgen]
+#[derive(Clone, Copy)]
+pub enum PoolCall {
+    Preload,
+    Take,
+    GiveBack,
+    Sweep,
+    Empty,
 }
 
 /// From x, y, width and height, or from no numbers.
@@ -75,13 +86,44 @@ impl Stage {
         Ok(self.scene.set_backdrop(handle(layer), backdrop(numbers))?)
     }
 
-    /// Sets how many closed screens stay built, and for how long.
-    #[wasm_bindgen(js_name = limitScreens)]
-    pub fn limit_screens(&mut self, residents: f64, cleanup_interval_s: f32) -> Result {
+    /// Sets the limits of screens and pools, but for those that are given as below zero.
+    #[wasm_bindgen(js_name = setLimits)]
+    pub fn set_limits(
+        &mut self,
+        residents: f64,
+        size: f64,
+        preload: f64,
+        cleanup_s: f32,
+    ) -> Result {
         let limits = &mut self.screens()?.0.limits;
-        (limits.resident_screens, limits.cleanup_interval_s) =
-            (residents.min(1e6) as usize, cleanup_interval_s);
+        let counts =
+            [&mut limits.resident_screens, &mut limits.pool_size, &mut limits.preload_count];
+        for (limit, count) in counts.into_iter().zip([residents, size, preload]) {
+            *limit = if count < 0.0 { *limit } else { count as usize };
+        }
+        if cleanup_s >= 0.0 {
+            limits.cleanup_interval_s = cleanup_s;
+        }
         Ok(())
+    }
+
+    /// Does something to the pool with a number, and returns how many objects are then spare.
+    #[wasm_bindgen(js_name = callPool)]
+    pub fn call_pool(&mut self, number: usize, call: PoolCall) -> Result<usize> {
+        let limits = self.screens()?.0.limits;
+        if number == self.pools.len() {
+            self.pools.push(Pool::new(limits));
+        }
+        let pool = self.pools.get_mut(number).ok_or(lissom::Error::Stale("pool"))?;
+        pool.set_limits(limits);
+        match call {
+            PoolCall::Preload => pool.preload(|| Result::Ok(()))?,
+            PoolCall::Take => _ = pool.take(),
+            PoolCall::GiveBack => _ = pool.give_back(()),
+            PoolCall::Sweep => _ = pool.sweep(self.scene.time_s()),
+            PoolCall::Empty => *pool = Pool::new(limits),
+        }
+        Ok(pool.spare())
     }
 
     /// Adds a screen if it is given a name, and else changes one. A scale of zero is no snapshot.
@@ -122,15 +164,18 @@ impl Stage {
         }?)
     }
 
-    /// The next event as four times its screen plus its number. With none, a negative number: minus
-    /// one, less the scene's time at the next sweep.
+    /// The next event as four times its screen plus its number, or -1 for none.
     #[wasm_bindgen(js_name = pollScreens)]
-    pub fn poll_screens(&mut self) -> Result<f64> {
+    pub fn poll_screens(&mut self) -> Result<i32> {
         let (screens, scene) = self.screens()?;
-        Ok(match screens.poll(scene)? {
-            Some((screen, event)) => (screen.0 * 4 + event as usize) as f64,
-            None => -1.0 - screens.next_sweep_s(),
-        })
+        Ok(screens.poll(scene)?.map_or(-1, |(screen, event)| screen.0 as i32 * 4 + event as i32))
+    }
+
+    /// The scene's time at which a screen or a pool is next swept.
+    #[wasm_bindgen(js_name = nextSweep)]
+    pub fn next_sweep(&self) -> f64 {
+        let screens_s = self.screens.as_ref().map_or(f64::INFINITY, Screens::next_sweep_s);
+        self.pools.iter().map(Pool::next_sweep_s).fold(screens_s, f64::min)
     }
 
     /// The open screens, from the bottom up.

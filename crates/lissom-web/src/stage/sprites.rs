@@ -152,6 +152,7 @@ impl Stage {
             arrays.tints.as_mut_ptr() as usize,
             arrays.moved.as_mut_ptr() as usize,
             arrays.restyled.as_mut_ptr() as usize,
+            &raw mut *arrays.written as usize,
             arrays.positions.len(),
         ];
         Ok(numbers.map(|number| number as f64).to_vec())

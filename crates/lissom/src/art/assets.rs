@@ -1,7 +1,8 @@
 //! A build's images, by logical path.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use fnv::FnvHashMap;
 use glam::Vec2;
 use lissom_format::compiled::Format;
 use lissom_format::manifest::Manifest;
@@ -16,9 +17,11 @@ use crate::Error;
 #[derive(Debug)]
 pub struct Assets {
     manifest: Manifest,
-    /// In the manifest's order.
-    textures: Vec<TextureId>,
-    images: BTreeMap<String, ImageId>,
+    /// Each texture's index in the manifest, by its number in the scene.
+    indices: Vec<Option<u32>>,
+    images: FnvHashMap<Arc<str>, ImageId>,
+    /// The logical paths in each texture, by that index.
+    paths: Vec<Vec<Arc<str>>>,
 }
 
 /// The file that answers a request.
@@ -39,7 +42,9 @@ impl Assets {
         let points = |polygon: &Option<Vec<[f32; 2]>>| -> Vec<Vec2> {
             polygon.iter().flatten().copied().map(Vec2::from).collect()
         };
-        let mut images = BTreeMap::new();
+        let mut images = FnvHashMap::default();
+        images.reserve(manifest.images.len());
+        let mut paths = vec![Vec::new(); textures.len()];
         for (path, image) in &manifest.images {
             let id = art.declare_image(Placement {
                 texture: textures.get(image.texture).copied().unwrap_or_default(),
@@ -52,9 +57,13 @@ impl Assets {
                 id,
                 image.nine_slice.unwrap_or_default().map(|border| border as f32),
             )?;
-            images.insert(path.clone(), id);
+            let path = Arc::from(path.as_str());
+            paths[image.texture].push(Arc::clone(&path));
+            images.insert(path, id);
         }
-        Ok(Self { manifest, textures, images })
+        let mut indices = vec![None; textures.iter().map(|id| id.index() + 1).max().unwrap_or(0)];
+        (0..).zip(textures).for_each(|(index, id)| indices[id.index()] = Some(index));
+        Ok(Self { manifest, indices, images, paths })
     }
 
     /// The image with a logical path.
@@ -71,8 +80,7 @@ impl Assets {
 
     /// The file to load for a request, if the texture is one of this manifest's.
     pub fn file(&self, request: Request) -> Option<File<'_>> {
-        let index = self.textures.iter().position(|&texture| texture == request.texture)?;
-        let texture = &self.manifest.textures[index];
+        let texture = &self.manifest.textures[self.index(request.texture)?];
         let (stored, premultiplied) = match (request.variant, &texture.astc) {
             (Variant::Plain, _) | (_, None) => (&texture.plain, texture.premultiplied),
             (_, Some(astc)) => (&astc.stored, astc.premultiplied),
@@ -80,16 +88,18 @@ impl Assets {
         Some(File { path: &stored.file, premultiplied })
     }
 
-    /// The logical paths of the images that are drawn from a texture. It looks at them all.
+    /// The logical paths of the images that are drawn from a texture.
     pub fn paths_in(&self, texture: TextureId) -> impl Iterator<Item = &str> {
-        let images = self.manifest.images.iter();
-        let inside =
-            images.filter(move |(_, image)| self.textures.get(image.texture) == Some(&texture));
-        inside.map(|(path, _)| path.as_str())
+        let paths = self.index(texture).map(|index| &self.paths[index]);
+        paths.into_iter().flatten().map(|path| &**path)
     }
 
     /// The manifest itself, for sounds and other files.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    fn index(&self, texture: TextureId) -> Option<usize> {
+        Some((*self.indices.get(texture.index())?)? as usize)
     }
 }

@@ -37,31 +37,35 @@ struct Tenant {
     pixels: Pixels,
     plots: Vec<AllocId>,
     patches: Vec<Patch>,
-    pasted: bool,
+    is_new: bool,
 }
 
 pub(super) struct Page {
     side_px: u32,
     allocator: AtlasAllocator,
-    tenants: Vec<Tenant>,
+    /// By the index of their first plot, which is their lease.
+    tenants: Vec<Option<Tenant>>,
+    has_newcomers: bool,
+    /// The size of a picture that found no room since any last left. No larger one need be tried.
+    refused_px: [u32; 2],
 }
 
 impl Page {
     pub fn new(side_px: u32) -> Self {
         let allocator = AtlasAllocator::new(size2(side_px as i32, side_px as i32));
-        Self { side_px, allocator, tenants: Vec::new() }
+        let (tenants, has_newcomers) = Default::default();
+        Self { side_px, allocator, tenants, has_newcomers, refused_px: [u32::MAX; 2] }
     }
 
     /// Finds room for all of a picture, or for none of it. Returns its pieces and its lease.
-    pub fn admit(&mut self, pixels: &Pixels) -> Option<(Vec<Piece>, AllocId)> {
+    pub fn admit(&mut self, pixels: &Pixels) -> Option<(Vec<Piece>, u32)> {
         let size = pixels.size();
+        if size[0] >= self.refused_px[0] && size[1] >= self.refused_px[1] {
+            return None;
+        }
         let step = if is_thin(size) { PIECE_PX } else { LARGEST_SIDE_PX };
-        let mut tenant = Tenant {
-            pixels: pixels.clone(),
-            plots: Vec::new(),
-            patches: Vec::new(),
-            pasted: false,
-        };
+        let mut tenant =
+            Tenant { pixels: pixels.clone(), plots: Vec::new(), patches: Vec::new(), is_new: true };
         let mut pieces = Vec::new();
         let long_axis = usize::from(size[1] > size[0]);
         for part in 0..size[long_axis].div_ceil(step) {
@@ -70,7 +74,8 @@ impl Page {
             length[long_axis] = step.min(size[long_axis] - part * step);
             let [width, height] = length.map(|side| (side + 2 * GUTTER_PX) as i32);
             let Some(plot) = self.allocator.allocate(size2(width, height)) else {
-                self.vacate(tenant);
+                self.vacate(&tenant);
+                self.refused_px = size;
                 return None;
             };
             tenant.plots.push(plot.id);
@@ -79,24 +84,29 @@ impl Page {
             let rect = |corner| Rect::new(to_vec2(corner), to_vec2(length));
             pieces.push(Piece::new(rect(from), rect(to), false, [self.side_px; 2]));
         }
-        let lease = tenant.plots[0];
-        self.tenants.push(tenant);
+        let lease = self.allocator.get_index(tenant.plots[0]);
+        while self.tenants.len() <= lease as usize {
+            self.tenants.push(None);
+        }
+        self.tenants[lease as usize] = Some(tenant);
+        self.has_newcomers = true;
         Some((pieces, lease))
     }
 
-    /// Gives a picture's room back, and returns whether the page is now empty.
-    pub fn evict(&mut self, lease: AllocId) -> bool {
-        if let Some(index) = self.tenants.iter().position(|tenant| tenant.plots[0] == lease) {
-            let tenant = self.tenants.swap_remove(index);
-            self.vacate(tenant);
-        }
-        self.tenants.is_empty()
+    /// Gives a picture's room back, and returns its bytes.
+    pub fn evict(&mut self, lease: u32) -> u64 {
+        let Some(tenant) = self.tenants[lease as usize].take() else { return 0 };
+        self.vacate(&tenant);
+        self.refused_px = [u32::MAX; 2];
+        tenant.pixels.bytes()
     }
 
-    fn vacate(&mut self, tenant: Tenant) {
-        for plot in tenant.plots {
-            self.allocator.deallocate(plot);
-        }
+    pub fn is_empty(&self) -> bool {
+        self.allocator.allocated_space() == 0
+    }
+
+    fn vacate(&mut self, tenant: &Tenant) {
+        tenant.plots.iter().for_each(|&plot| self.allocator.deallocate(plot));
     }
 
     /// Pastes the pictures that are new, or all if the page is `blank`. Returns the bytes uploaded.
@@ -107,17 +117,16 @@ impl Page {
         commands: &mut Vec<TextureCommand>,
     ) -> u64 {
         let mut bytes = 0;
-        for tenant in self.tenants.iter_mut().filter(|tenant| blank || !tenant.pasted) {
-            tenant.pasted = true;
-            bytes += tenant.pixels.bytes();
-            let (pixels, patches) = (tenant.pixels.clone(), tenant.patches.clone());
-            commands.push(TextureCommand::Paste { texture, pixels, patches });
+        if blank || std::mem::take(&mut self.has_newcomers) {
+            for tenant in self.tenants.iter_mut().flatten() {
+                if std::mem::take(&mut tenant.is_new) || blank {
+                    bytes += tenant.pixels.bytes();
+                    let (pixels, patches) = (tenant.pixels.clone(), tenant.patches.clone());
+                    commands.push(TextureCommand::Paste { texture, pixels, patches });
+                }
+            }
         }
         bytes
-    }
-
-    pub fn decoded_bytes(&self) -> u64 {
-        self.tenants.iter().map(|tenant| tenant.pixels.bytes()).sum()
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use etagere::AllocId;
 use glam::Vec2;
 use lissom_format::manifest;
 
@@ -45,11 +44,12 @@ pub struct Placement<'a> {
 }
 
 /// What must be given back when an image is removed.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Owns {
     Nothing,
     Texture,
-    Plot(AllocId),
+    /// Its lease in an atlas page.
+    Plot(u32),
 }
 
 pub(crate) struct Image {
@@ -84,6 +84,7 @@ impl Art {
         let size = whole.max / pixel_ratio;
         require(size.is_finite() && size.x > 0.0, "The pixel ratio must be above zero.")?;
         self.device.check(&pixels)?;
+        self.textures.decoded_bytes += pixels.bytes();
         let packed = if atlas && atlas::suits(&pixels) { self.pack(&pixels, filter) } else { None };
         let (texture, mut pieces, owns) = packed.unwrap_or_else(|| {
             let texture = self.textures.add(Texture::kept(pixels, filter));
@@ -102,12 +103,12 @@ impl Art {
     }
 
     fn pack(&mut self, pixels: &Pixels, filter: Filter) -> Option<(TextureId, Vec<Piece>, Owns)> {
-        self.textures.restocked = true;
         let mut side_px = atlas::FIRST_PAGE_PX;
-        for (index, texture) in self.textures.all.iter_mut().enumerate() {
+        for &id in &self.pages {
+            let texture = &mut self.textures.all[id.index()];
             if let (Source::Page(page), true) = (&mut texture.source, texture.filter == filter) {
                 if let Some((pieces, lease)) = page.admit(pixels) {
-                    return Some((TextureId(index as u32), pieces, Owns::Plot(lease)));
+                    return Some((id, pieces, Owns::Plot(lease)));
                 }
                 side_px = atlas::PAGE_PX;
             }
@@ -115,7 +116,9 @@ impl Art {
         let side_px = side_px.min(self.device.max_texture_px);
         let mut page = Page::new(side_px);
         let (pieces, lease) = page.admit(pixels)?;
-        Some((self.textures.add(Texture::page(page, side_px, filter)), pieces, Owns::Plot(lease)))
+        let id = self.textures.add(Texture::page(page, side_px, filter));
+        self.pages.push(id);
+        Some((id, pieces, Owns::Plot(lease)))
     }
 
     /// Adds an image that lies in a texture which the host loads.
@@ -155,7 +158,14 @@ impl Art {
         require(inside, "The region must lie inside its image.")?;
         let pieces = whole.pieces.iter().filter_map(|piece| piece.within(region)).collect();
         let added = self.insert(whole.texture, region.size(), pieces, &[])?;
-        self.images[image].regions.push(added);
+        let mut regions = std::mem::take(&mut self.images[image].regions);
+        // Those that have been removed are forgotten whenever the list has doubled.
+        if regions.len() == regions.capacity() {
+            regions.retain(|&region| self.images.contains_key(region));
+            regions.reserve(regions.len());
+        }
+        regions.push(added);
+        self.images[image].regions = regions;
         Ok(added)
     }
 
@@ -194,13 +204,16 @@ impl Art {
     }
 
     fn give_back(&mut self, texture: TextureId, owns: Owns) {
-        self.textures.restocked = true;
-        let is_unused = match (owns, &mut self.textures.all[texture.index()].source) {
-            (Owns::Plot(lease), Source::Page(page)) => page.evict(lease),
-            _ => owns == Owns::Texture,
+        let Texture { source, bytes, .. } = &mut self.textures.all[texture.index()];
+        let (freed_bytes, is_unused) = match (owns, source) {
+            (Owns::Plot(lease), Source::Page(page)) => (page.evict(lease), page.is_empty()),
+            (Owns::Texture, _) => (*bytes, true),
+            _ => return,
         };
+        self.textures.decoded_bytes -= freed_bytes;
         if is_unused {
             self.textures.remove(texture);
+            self.pages.retain(|&page| page != texture);
         }
     }
 

@@ -73,7 +73,7 @@ impl Textures {
             && texture.showing == Showing::Nothing
             && !std::mem::replace(&mut download.in_flight, true)
         {
-            self.requests.push(Request { texture: id, variant: download.variant });
+            self.requests.push_back(Request { texture: id, variant: download.variant });
         }
     }
 
@@ -129,13 +129,12 @@ impl Art {
 
     /// The oldest request that the host has not taken yet.
     pub fn take_request(&mut self) -> Option<Request> {
-        let requests = &mut self.textures.requests;
-        (!requests.is_empty()).then(|| requests.remove(0))
+        self.textures.requests.pop_front()
     }
 
     /// Returns requests that were taken but are another loader's to answer.
     pub fn put_back(&mut self, requests: &[Request]) {
-        self.textures.requests.extend_from_slice(requests);
+        self.textures.requests.extend(requests);
     }
 
     /// Answers a request. If the pixels are refused, the request stands: [fail](Self::fail) it.
@@ -150,6 +149,7 @@ impl Art {
         (download.in_flight, download.arrived) = (false, Some(pixels));
         let texture = &mut self.textures.all[id.index()];
         (texture.bytes, texture.showing, texture.last_used_frame) = (bytes, showing, frame);
+        self.textures.activate(id);
         self.textures.repaint = true;
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What sprites show: images, flipbooks and fonts, and the textures under them.
 
+#[cfg(feature = "files")]
 mod assets;
 mod atlas;
 pub mod bmfont;
@@ -15,6 +16,7 @@ mod quads;
 mod targets;
 mod textures;
 
+#[cfg(feature = "files")]
 pub use assets::{Assets, File};
 pub(crate) use figure::Strokes;
 pub use figure::{Figure, FigureBuffer, Part};
@@ -94,6 +96,8 @@ pub struct Art {
     set_letters: Vec<font::SetLetter>,
     views: SlotMap<ViewId, Vec<TextureId>>,
     pub(crate) textures: textures::Textures,
+    /// The textures of the run-time atlas.
+    pages: Vec<TextureId>,
     pub(crate) quads: quads::Quads,
     /// Those of the figure that is being cut.
     fresh_strokes: Vec<figure::Stroke>,
@@ -109,6 +113,7 @@ impl Art {
             set_letters: Vec::new(),
             views: SlotMap::default(),
             textures: textures::Textures::default(),
+            pages: Vec::new(),
             quads: quads::Quads::default(),
             fresh_strokes: Vec::new(),
         };

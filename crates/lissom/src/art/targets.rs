@@ -35,13 +35,13 @@ impl Art {
     pub fn take_target(&mut self, size_px: [u32; 2], format: TargetFormat) -> TextureId {
         let size_px = self.target_size(super::to_vec2(size_px));
         let textures = &mut self.textures;
-        let is_spare = |texture: &Texture| {
+        let is_spare = |id: &TextureId| {
+            let texture = &textures.all[id.index()];
             matches!(&texture.source, Source::Target(target) if target.format == format)
-                && texture.holds == 0
                 && texture.size_px == size_px
         };
-        let id = match textures.all.iter().position(is_spare) {
-            Some(index) => TextureId(index as u32),
+        let id = match textures.spare_targets.iter().position(is_spare) {
+            Some(at) => textures.spare_targets.swap_remove(at),
             None => textures.add(Texture {
                 size_px,
                 bytes: area(size_px) * if format == TargetFormat::Colour { 4 } else { 8 },
@@ -62,18 +62,21 @@ impl Art {
 
     /// Returns a target to the pool. Later passes of the same frame may be lent it.
     pub fn give_back_target(&mut self, id: TextureId) {
-        let Textures { all, time_s, frame, .. } = &mut self.textures;
+        let Textures { all, spare_targets, time_s, frame, .. } = &mut self.textures;
         if let Some(Texture { source: Source::Target(target), holds, last_used_frame, .. }) =
             all.get_mut(id.index())
         {
+            if *holds > 0 {
+                spare_targets.push(id);
+            }
             (*holds, *last_used_frame, target.expires_s) = (0, *frame, *time_s + SPARE_S);
         }
     }
 
     /// Has the next frame free every spare target, without waiting for them to age.
     pub fn trim_targets(&mut self) {
-        for texture in &mut self.textures.all {
-            if let Source::Target(target) = &mut texture.source {
+        for id in &self.textures.spare_targets {
+            if let Source::Target(target) = &mut self.textures.all[id.index()].source {
                 target.expires_s = 0.0;
             }
         }
@@ -99,6 +102,7 @@ impl Texture {
 impl Textures {
     /// When the pool next has a target to free.
     pub(crate) fn next_trim_s(&self) -> f64 {
-        self.all.iter().filter_map(Texture::expires_s).fold(f64::INFINITY, f64::min)
+        let times = self.spare_targets.iter().filter_map(|id| self.all[id.index()].expires_s());
+        times.fold(f64::INFINITY, f64::min)
     }
 }

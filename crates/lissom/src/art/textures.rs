@@ -3,6 +3,10 @@
 //! A texture goes up when it is first drawn, and comes down when the budget needs its room. It can
 //! always go up again, from a kept picture or by asking the host to load it anew, and that is also
 //! how a lost context is survived.
+//!
+//! A manifest may declare a hundred thousand textures, so a frame looks only at the active ones.
+
+use std::collections::VecDeque;
 
 use super::atlas::Page;
 use super::loading::{Download, Request};
@@ -10,6 +14,7 @@ use super::pixels::area;
 use super::targets::Target;
 use super::{Filter, Pixels, builtin};
 use crate::draw::{Batch, Stats, TextureCommand, word};
+use crate::sort::{Entry, Rank, sort};
 
 /// The number of a texture. Numbers are small, and are reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,6 +71,8 @@ pub(super) struct Texture {
     pub use_once: bool,
     pub last_used_frame: u64,
     pub last_drawn_frame: u64,
+    /// Whether its number is in [`Textures::active`].
+    pub is_active: bool,
 }
 
 impl Texture {
@@ -90,50 +97,49 @@ impl Texture {
     fn can_go(&self, frame: u64) -> bool {
         self.takes_room(frame) && self.holds == 0 && self.last_drawn_frame != frame
     }
-
-    fn decoded_bytes(&self) -> u64 {
-        match &self.source {
-            Source::Kept(pixels) => pixels.bytes(),
-            Source::Page(page) => page.decoded_bytes(),
-            Source::Vacant | Source::Download(_) | Source::Target(_) => 0,
-        }
-    }
 }
 
 #[derive(Default)]
 pub(crate) struct Textures {
     pub(super) all: Vec<Texture>,
+    /// Every target, and every other texture that takes room or has since the last frame.
+    active: Vec<TextureId>,
+    pub(super) spare_targets: Vec<TextureId>,
+    vacant: Vec<TextureId>,
     pub(super) budget_bytes: u64,
-    pub(super) requests: Vec<Request>,
+    pub(super) requests: VecDeque<Request>,
     /// Whether something that layers have drawn may now look different.
     pub(crate) repaint: bool,
-    /// Whether any picture has come or gone since the last frame.
-    pub(super) restocked: bool,
     /// Counts the times that a sprite was left out because its texture was not loaded.
     pub(crate) misses: u32,
     pub(super) frame: u64,
     pub(super) cleanup: super::cleanup::Cleanup,
     /// The scene's time at the frame that is being drawn, or at the last.
     pub(crate) time_s: f64,
-    decoded_bytes: u64,
+    /// The size of the pictures that are kept to upload again.
+    pub(super) decoded_bytes: u64,
     deleted: Vec<TextureId>,
 }
 
 impl Textures {
     pub(super) fn add(&mut self, texture: Texture) -> TextureId {
-        self.restocked = true;
-        let vacant = self.all.iter().position(|old| matches!(old.source, Source::Vacant));
-        let index = vacant.unwrap_or(self.all.len());
-        match self.all.get_mut(index) {
-            Some(place) => *place = texture,
-            None => self.all.push(texture),
-        }
-        TextureId(index as u32)
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.all.push(Texture::default());
+            TextureId(self.all.len() as u32 - 1)
+        });
+        self.replace(id, texture);
+        id
     }
 
     pub(super) fn remove(&mut self, id: TextureId) {
         self.take_down(id);
-        self.all[id.index()] = Texture::default();
+        self.replace(id, Texture::default());
+        self.vacant.push(id);
+    }
+
+    fn replace(&mut self, id: TextureId, texture: Texture) {
+        let old = &mut self.all[id.index()];
+        *old = Texture { is_active: old.is_active, ..texture };
     }
 
     /// What to draw for a texture. Asking is what has an absent one loaded.
@@ -152,6 +158,13 @@ impl Textures {
         let texture = &mut self.all[id.index()];
         if matches!(texture.showing, Showing::Texture(_)) {
             (texture.last_drawn_frame, texture.last_used_frame) = (self.frame + 1, self.frame + 1);
+            self.activate(id);
+        }
+    }
+
+    pub(super) fn activate(&mut self, id: TextureId) {
+        if !std::mem::replace(&mut self.all[id.index()].is_active, true) {
+            self.active.push(id);
         }
     }
 
@@ -170,7 +183,7 @@ impl Textures {
     }
 
     pub(super) fn context_lost(&mut self) {
-        for id in self.ids() {
+        for id in (0..self.all.len() as u32).map(TextureId) {
             if self.all[id.index()].on_gpu {
                 self.take_down(id);
             }
@@ -181,10 +194,6 @@ impl Textures {
         }
         self.deleted.clear();
         self.repaint = true;
-    }
-
-    fn ids(&self) -> impl Iterator<Item = TextureId> + use<> {
-        (0..self.all.len() as u32).map(TextureId)
     }
 
     /// Gives the commands that let `batches` be drawn. Room is freed before any is taken.
@@ -206,7 +215,8 @@ impl Textures {
         while let Some(id) = self.deleted.pop() {
             commands.push(TextureCommand::Delete(id));
         }
-        for id in self.ids() {
+        for at in 0..self.active.len() {
+            let id = self.active[at];
             if self.all[id.index()].takes_room(self.frame) {
                 let Texture { source, bytes, on_gpu, .. } = &self.all[id.index()];
                 if let Source::Target(_) = source {
@@ -222,16 +232,19 @@ impl Textures {
                 }
             }
         }
-        if std::mem::take(&mut self.restocked) {
-            self.decoded_bytes = self.all.iter().skip(1).map(Texture::decoded_bytes).sum();
-        }
+        self.active.retain(|id| {
+            let texture = &mut self.all[id.index()];
+            texture.is_active = texture.on_gpu || matches!(texture.source, Source::Target(_));
+            texture.is_active
+        });
         stats.decoded_bytes = self.decoded_bytes;
         stats.over_budget_bytes = stats.texture_bytes.saturating_sub(self.budget_bytes);
     }
 
     fn make_room(&mut self) {
         let (frame, mut bytes) = (self.frame, 0);
-        for id in self.ids() {
+        for at in 0..self.active.len() {
+            let id = self.active[at];
             let texture = &self.all[id.index()];
             if texture.is_expired_target(frame, self.time_s) {
                 self.remove(id);
@@ -241,18 +254,23 @@ impl Textures {
                 bytes += texture.bytes;
             }
         }
+        self.spare_targets.retain(|id| matches!(self.all[id.index()].source, Source::Target(_)));
         let stale_before = self.cleanup.take_due(frame, self.time_s);
         let aim_bytes = if stale_before > 0 { self.budget_bytes / 2 } else { self.budget_bytes };
-        while bytes > aim_bytes {
-            let before = if bytes > self.budget_bytes { u64::MAX } else { stale_before };
-            let can_go =
-                |texture: &Texture| texture.can_go(frame) && texture.last_used_frame < before;
-            let idle = self.ids().filter(|id| can_go(&self.all[id.index()]));
-            let Some(oldest) = idle.min_by_key(|id| self.all[id.index()].last_used_frame) else {
-                break;
-            };
-            bytes -= self.all[oldest.index()].bytes;
-            self.take_down(oldest);
+        let mut idle = Vec::new();
+        for id in self.active.iter().filter(|_| bytes > aim_bytes) {
+            let texture = &self.all[id.index()];
+            if texture.can_go(frame) {
+                idle.push(Entry { rank: Rank(texture.last_used_frame), item: id.0 });
+            }
+        }
+        sort(&mut idle, &mut Vec::new());
+        for &Entry { rank: Rank(last_used_frame), item } in &idle {
+            let is_stale = last_used_frame < stale_before;
+            if bytes > if is_stale { aim_bytes } else { self.budget_bytes } {
+                bytes -= self.all[item as usize].bytes;
+                self.take_down(TextureId(item));
+            }
         }
     }
 
@@ -276,7 +294,7 @@ impl Textures {
             commands.push(TextureCommand::Create { texture: id, size_px, filter, pixels });
         }
         match &mut texture.source {
-            Source::Page(page) if is_new || self.restocked => page.paste(id, is_new, commands),
+            Source::Page(page) => page.paste(id, is_new, commands),
             _ => bytes,
         }
     }

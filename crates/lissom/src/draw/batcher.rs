@@ -10,7 +10,6 @@ use crate::{LayerId, Rgba, WHITE};
 
 /// What the quads of one sprite share.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
 pub(crate) struct Style {
     pub axes: Mat2,
     pub fade: [f32; 3],
@@ -111,7 +110,7 @@ impl Batcher {
             }
             self.instances.positions.items[index] = position;
             self.instances.words.items[index] = common | quad;
-            if flags & (word::AXES | word::TINT | word::FADE) != 0 {
+            if flags & word::EXTRAS != 0 {
                 self.write_extras(index, style);
             }
         }

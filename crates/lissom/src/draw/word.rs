@@ -20,6 +20,8 @@ pub const AXES: u32 = 1 << 29;
 pub const TINT: u32 = 1 << 30;
 /// The instance has a fade, a clip or both.
 pub const FADE: u32 = 1 << 31;
+/// The flags that make an instance more than its position and its word.
+pub(crate) const EXTRAS: u32 = AXES | TINT | FADE;
 
 /// Stands for the kind of fade in an instance that has only a clip.
 pub const NO_FADE: u32 = 4;

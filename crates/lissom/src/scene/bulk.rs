@@ -29,6 +29,9 @@ pub struct SharedArrays<'a> {
     pub moved: &'a mut [u32],
     /// Set a sprite's bit after writing anything else.
     pub restyled: &'a mut [u32],
+    /// Set it to 1 with the first bit of any word, or only the next frame will see the change, and
+    /// no pick before that.
+    pub written: &'a mut u32,
 }
 
 impl Scene {
@@ -66,7 +69,9 @@ impl Scene {
     /// A layer's arrays themselves.
     pub fn shared_arrays(&mut self, layer: LayerId) -> Result<SharedArrays<'_>, Error> {
         let layer = self.layer_mut(layer)?;
+        *layer.written = 1;
         Ok(SharedArrays {
+            written: &mut layer.written,
             positions: &mut layer.positions,
             rotations: &mut layer.rotations,
             scales: &mut layer.scales,

@@ -192,18 +192,24 @@ impl Scene {
         self.groups[id].cache_mut().expires_s = scratch.expires_s;
     }
 
-    /// Draws the pictures that are out of date. Each pass goes first, so the innermost go last here.
+    /// Draws the pictures that are out of date. Their passes go first, the innermost foremost.
     pub(super) fn redraw_caches(&mut self, screen: &Pass, stats: &mut Stats) {
-        loop {
+        let (mut at, others) = (0, self.frame.passes.len());
+        while let Some(&id) = self.caches.groups.get(at) {
             let is_due = |&id: &GroupId| {
                 let cache = self.groups[id].cache();
                 cache.shown.is_some() && !cache.is_drawn
             };
-            let Some(due) = self.caches.groups.iter().copied().find(is_due) else { return };
-            let outermost = caches_from(Some(due), &self.groups).filter(is_due).last();
-            self.redraw_cache(outermost.unwrap_or(due), screen);
-            stats.cache_redraws += 1;
+            match caches_from(Some(id), &self.groups).filter(is_due).last() {
+                Some(outermost) => {
+                    self.redraw_cache(outermost, screen);
+                    stats.cache_redraws += 1;
+                }
+                None => at += 1,
+            }
         }
+        self.frame.passes[..others].reverse();
+        self.frame.passes.reverse();
     }
 
     fn redraw_cache(&mut self, id: GroupId, screen: &Pass) {
@@ -215,7 +221,7 @@ impl Scene {
         let area = Rect::new(cache.survey.bounds_px.min * unit, size * unit);
         let pass = screen.onto(cache.shown.unwrap_or_default().0, cache.size_px, area);
         let pass = frame.with_batches(Pass { clear: Some([0; 4]), ..pass }, first_batch);
-        frame.passes.insert(0, pass);
+        frame.passes.push(pass);
         cache.is_drawn = true;
         cache.textures.clear();
         for batch in &frame.batcher.batches[first_batch..] {

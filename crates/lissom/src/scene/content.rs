@@ -113,7 +113,6 @@ pub(super) enum Kind {
 
 /// Content as the scene keeps it.
 #[derive(Debug, Default)]
-#[repr(C)]
 pub(super) struct Shown {
     pub kind: Kind,
     /// The box that the anchor refers to.

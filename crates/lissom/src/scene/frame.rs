@@ -107,6 +107,7 @@ impl Scene {
         self.art.textures.time_s = self.time_s;
         self.follow_resize();
         self.refresh_text();
+        self.stack.iter().for_each(|&id| *self.layers[id].written = 1);
         self.settle();
         let mut stats = Stats::default();
         self.frame.batcher.forget_changes();

@@ -76,6 +76,8 @@ impl Effect {
 pub(super) struct Node {
     group: Group,
     pub parent: Option<GroupId>,
+    /// Its index among its parent's children.
+    seat: usize,
     pub children: Vec<GroupId>,
     sprites: Vec<SpriteId>,
     pub effect: Effect,
@@ -97,6 +99,7 @@ impl Scene {
         Ok(self.groups.insert(Node {
             group,
             parent: None,
+            seat: 0,
             children,
             sprites,
             effect,
@@ -120,8 +123,9 @@ impl Scene {
         let mut group = self.group(id)?;
         change(&mut group);
         check_transform(group.position, group.scale, group.rotation)?;
-        self.groups[id].group = group;
-        self.note_changed(id);
+        if std::mem::replace(&mut self.groups[id].group, group) != group {
+            self.note_changed(id);
+        }
         Ok(())
     }
 
@@ -166,18 +170,25 @@ impl Scene {
 
     /// Puts a group inside another, or in none.
     pub fn set_parent(&mut self, id: GroupId, parent: Option<GroupId>) -> Result<(), Error> {
-        let old = self.groups.get(id).ok_or(STALE)?.parent;
-        let mut ancestor = parent;
+        let node = self.groups.get(id).ok_or(STALE)?;
+        let (old, seat, mut ancestor) = (node.parent, node.seat, parent);
         while let Some(next) = ancestor {
             require(next != id, "A group cannot be inside itself.")?;
-            ancestor = self.groups.get(next).ok_or(STALE)?.parent;
+            let above = self.groups.get(next).ok_or(STALE)?.parent;
+            // One that holds no group is nobody's ancestor.
+            ancestor = above.filter(|_| !node.children.is_empty());
         }
         if let Some(old) = old {
             let siblings = &mut self.groups[old].children;
-            siblings.iter().rposition(|&child| child == id).map(|at| siblings.swap_remove(at));
+            siblings.swap_remove(seat);
+            if let Some(&moved_up) = siblings.get(seat) {
+                self.groups[moved_up].seat = seat;
+            }
         }
         if let Some(parent) = parent {
-            self.groups[parent].children.push(id);
+            let siblings = &mut self.groups[parent].children;
+            siblings.push(id);
+            self.groups[id].seat = siblings.len() - 1;
         }
         self.groups[id].parent = parent;
         self.note_changed(id);
@@ -200,15 +211,30 @@ impl Scene {
     }
 
     pub(super) fn note_changed(&mut self, id: GroupId) {
-        if !std::mem::replace(&mut self.groups[id].changed, true) {
+        let node = &mut self.groups[id];
+        if !std::mem::replace(&mut node.changed, true) {
             self.changed_groups.push(id);
+            if !node.children.is_empty() {
+                self.changed_parents.push(id);
+            }
         }
     }
 
-    /// Passes changes down to sprites. The list is the stack, so nesting has no limit.
+    /// Passes changes down to sprites, through each group once. The list is the stack, so nesting
+    /// has no limit.
     pub(super) fn settle_groups(&mut self) {
+        while let Some(id) = self.changed_parents.pop() {
+            for child in 0..self.groups.get(id).map_or(0, |node| node.children.len()) {
+                self.note_changed(self.groups[id].children[child]);
+            }
+        }
         while let Some(id) = self.changed_groups.pop() {
-            let Some(node) = self.groups.get(id) else { continue };
+            let Some(node) = self.groups.get(id).filter(|node| node.changed) else { continue };
+            if let Some(parent) = node.parent.filter(|&parent| self.groups[parent].changed) {
+                self.changed_groups.push(id);
+                self.changed_groups.push(parent);
+                continue;
+            }
             let above = node.parent.map_or(&Effect::NONE, |parent| &self.groups[parent].effect);
             let mut effect = above.then(&node.group);
             effect.sorts_as_one = node.effect.sorts_as_one;
@@ -229,9 +255,6 @@ impl Scene {
                 let place = self.places[sprite];
                 let layer = &mut self.layers[place.layer];
                 if only_moved { &mut layer.moved } else { &mut layer.restyled }.insert(place.index);
-            }
-            for child in 0..node.children.len() {
-                self.note_changed(self.groups[id].children[child]);
             }
         }
     }

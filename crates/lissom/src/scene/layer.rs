@@ -16,8 +16,9 @@ use crate::art::multiply;
 use crate::bits::{Bits, WORD, each_in_word};
 use crate::draw::{Style, word};
 use crate::geometry::axes;
-use crate::sort::Rank;
-use crate::{Rect, Rgba, WHITE};
+use crate::paged::Paged;
+use crate::sort::{Entry, Rank, sort};
+use crate::{ImageId, Rect, Rgba, WHITE};
 
 /// How a layer behaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,11 +50,7 @@ pub enum Space {
 }
 
 /// What is known of a sprite besides where it is. A vacant one shows [`Kind::Nothing`].
-///
-/// Painting a plain sprite reads only its style's flags, its corner and its kind. The fields stay in
-/// this order so that those share a cache line.
 #[derive(Debug, Default)]
-#[repr(C)]
 pub(super) struct Body {
     pub style: Style,
     /// From the sprite's position to the top left of its content, in the layer's units.
@@ -68,6 +65,15 @@ pub(super) struct Body {
     pub hit: Vec<Vec2>,
     /// The layer's count of restylings, when this sprite had its last.
     pub revision: u32,
+}
+
+/// All that painting reads of a plain sprite: an image, at most flipped.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Print {
+    /// It is the null handle unless the sprite is plain.
+    pub image: ImageId,
+    pub corner: Vec2,
+    pub flags: u32,
 }
 
 /// All that culling and sorting read, kept together and small.
@@ -116,7 +122,10 @@ pub(super) struct Layer {
     pub moved: Bits,
     /// Sprites that changed in any other way.
     pub restyled: Bits,
-    pub bodies: Vec<Body>,
+    /// Not zero if another language may have added to those two. It is boxed to stay in place.
+    pub written: Box<u32>,
+    pub bodies: Paged<Body>,
+    pub prints: Vec<Print>,
     pub settled: Settled,
     pub sight: Sight,
     pub painting: Painting,
@@ -165,7 +174,8 @@ impl Layer {
         self.rotations.push(0.0);
         self.scales.push(Vec2::ONE);
         self.tints.push(WHITE);
-        self.bodies.push(Body::default());
+        self.bodies.grow();
+        self.prints.push(Print::default());
         self.settled.positions.push(Vec2::ZERO);
         self.settled.extents.push(Extent {
             reach: Rect::NOTHING,
@@ -184,10 +194,12 @@ impl Layer {
     /// Closes the gaps between serial numbers, which a day of particles can use up.
     #[cold]
     fn renumber(&mut self) {
-        let mut order = crate::sort::DepthOrder::default();
-        (0..self.bodies.len() as u32).for_each(|index| order.insert(index));
-        order.update(|index| Some(Rank::new(0.0, self.settled.extents[index as usize].serial)));
-        for (serial, entry) in (0..).zip(order.entries()) {
+        let mut order = Vec::new();
+        for (item, extent) in (0..).zip(&self.settled.extents) {
+            order.push(Entry { rank: Rank(extent.serial.into()), item });
+        }
+        sort(&mut order, &mut Vec::new());
+        for (serial, entry) in (0..).zip(&order) {
             self.settled.extents[entry.item as usize].serial = serial;
         }
         self.next_serial = self.bodies.len() as u32;
@@ -236,10 +248,13 @@ impl Layer {
 
     /// Brings the settled arrays up to date, and tells the layer's sight what changed.
     pub fn settle(&mut self, groups: &Groups) {
+        if std::mem::take(&mut *self.written) != 0 {
+            (self.moved.may_have_any, self.restyled.may_have_any) = (true, true);
+        }
         let mut restyled = std::mem::take(&mut self.restyled);
         restyled.drain_words(|at, word| {
-            self.moved.words[at] |= word;
-            self.sight.restyled.words[at] |= word;
+            self.moved.insert_word(at, word);
+            self.sight.restyled.insert_word(at, word);
             each_in_word(at, word, |index| self.restyle(index, groups));
         });
         self.restyled = restyled;
@@ -247,9 +262,10 @@ impl Layer {
         let mut moved = std::mem::take(&mut self.moved);
         let (had_special, is_unshifted) = (self.had_special, self.shift == Vec2::ZERO);
         moved.drain_words(|at, word| {
-            self.sight.moved.words[at] |= word;
+            self.sight.moved.insert_word(at, word);
+            self.sight.unfiled.insert_word(at, word);
             if had_special {
-                self.sight.restyled.words[at] |= word & self.special.words[at];
+                self.sight.restyled.insert_word(at, word & self.special.words[at]);
             }
             let as_written = self.grouped.words[at] == 0 && is_unshifted;
             if word != u32::MAX || !as_written || !self.copy_positions(at * WORD) {
@@ -368,6 +384,11 @@ impl Layer {
         }
         let corner = -sprite.anchor * body.shown.size;
         body.corner = axes * corner;
+        let image = match body.shown.kind {
+            Kind::Image(image) if body.style.flags & word::EXTRAS == 0 => image,
+            _ => ImageId::default(),
+        };
+        self.prints[index] = Print { image, corner: body.corner, flags: body.style.flags };
         let mut area = body.shown.area.moved(corner);
         match body.shown.kind {
             Kind::Nothing => visible = false,

@@ -22,6 +22,8 @@ mod watch;
 #[cfg(feature = "3d")]
 mod world;
 
+use std::hash::Hasher;
+
 pub(crate) use backdrop::check_snapshot_scale;
 pub use backdrop::{Backdrop, Blur};
 pub use bulk::SharedArrays;
@@ -31,6 +33,7 @@ use glam::Vec2;
 pub use group::Group;
 use layer::{Body, Layer};
 pub use layer::{LayerOptions, Order, Space};
+#[cfg(feature = "files")]
 pub(crate) use playback::Clock;
 pub use playback::Sighting;
 pub use prefab::Prefab;
@@ -68,9 +71,13 @@ pub struct Scene {
     layers: SlotMap<LayerId, Layer>,
     /// The layers from the bottom up.
     stack: Vec<LayerId>,
+    /// The hash of each one's name, which is far quicker to search.
+    name_hashes: Vec<u32>,
     places: SlotMap<SpriteId, Place>,
     groups: group::Groups,
     changed_groups: Vec<GroupId>,
+    /// Those of them that have children, which have not been told yet.
+    changed_parents: Vec<GroupId>,
     caches: cache::Caches,
     watch: watch::Watch,
     tilemaps: SlotMap<TilemapId, tiles::Tilemap>,
@@ -92,9 +99,11 @@ impl Scene {
             time_s: 0.0,
             layers: SlotMap::default(),
             stack: Vec::new(),
+            name_hashes: Vec::new(),
             places: SlotMap::default(),
             groups: SlotMap::default(),
             changed_groups: Vec::new(),
+            changed_parents: Vec::new(),
             caches: cache::Caches::default(),
             watch: watch::Watch::default(),
             tilemaps: SlotMap::default(),
@@ -130,13 +139,15 @@ impl Scene {
         let mut layer = Layer::default();
         (layer.name, layer.options) = (name.to_owned(), options);
         let id = self.layers.insert(layer);
-        self.stack.push(id);
+        self.stack_at(self.stack.len(), id);
         Ok(id)
     }
 
     /// The layer with a name.
     pub fn layer(&self, name: &str) -> Option<LayerId> {
-        self.stack.iter().copied().find(|&id| self.layers[id].name == name)
+        let wanted = hash(name);
+        let is_it = |&(&hash, &id): &(&u32, _)| hash == wanted && self.layers[id].name == name;
+        self.name_hashes.iter().zip(&self.stack).find(is_it).map(|(_, &id)| id)
     }
 
     /// A layer's name.
@@ -159,10 +170,8 @@ impl Scene {
         self.layer_mut(layer)?;
         self.layer_mut(beneath.unwrap_or(layer))?;
         if beneath != Some(layer) {
-            self.stack.retain(|&other| other != layer);
-            let at = self.stack.iter().position(|&other| Some(other) == beneath);
-            self.stack.insert(at.unwrap_or(self.stack.len()), layer);
-            self.watch.is_rearranged = true;
+            self.unstack(layer);
+            self.stack_at(self.height(beneath.unwrap_or(layer)), layer);
         }
         Ok(())
     }
@@ -176,8 +185,7 @@ impl Scene {
         if let Some(mut cover) = self.layers.remove(layer).and_then(|layer| layer.cover) {
             cover.forget_pictures(&mut self.art);
         }
-        self.watch.is_rearranged = true;
-        self.stack.retain(|&other| other != layer);
+        self.unstack(layer);
         Ok(())
     }
 
@@ -282,6 +290,23 @@ impl Scene {
         Ok(())
     }
 
+    /// A layer's place in the stack, or else the top.
+    fn height(&self, layer: LayerId) -> usize {
+        self.stack.iter().take_while(|&&other| other != layer).count()
+    }
+
+    fn stack_at(&mut self, height: usize, layer: LayerId) {
+        self.stack.insert(height, layer);
+        self.name_hashes.insert(height, hash(&self.layers[layer].name));
+    }
+
+    fn unstack(&mut self, layer: LayerId) {
+        let height = self.height(layer);
+        self.stack.remove(height);
+        self.name_hashes.remove(height);
+        self.watch.is_rearranged = true;
+    }
+
     #[inline]
     fn place(&self, sprite: SpriteId) -> Result<Place, Error> {
         self.places.get(sprite).copied().ok_or(Error::Stale("sprite"))
@@ -290,4 +315,10 @@ impl Scene {
     fn layer_mut(&mut self, layer: LayerId) -> Result<&mut Layer, Error> {
         self.layers.get_mut(layer).ok_or(Error::Stale("layer"))
     }
+}
+
+fn hash(name: &str) -> u32 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(name.as_bytes());
+    hasher.finish() as u32
 }

@@ -7,19 +7,22 @@ use glam::{Mat2, Vec2};
 use super::GroupId;
 use super::content::Kind;
 use super::group::Groups;
-use super::layer::{Body, Layer, effect_on};
+use super::layer::{Body, Layer, Print, effect_on};
 use super::sight::Change;
 use super::survey::caches_from;
 use crate::art::{Showing, Strokes, builtin, multiply};
 use crate::draw::{Batch, Batcher, Mirror, Style, word};
 use crate::sort::Entry;
-use crate::{Art, Blend, ImageId, Rect, WHITE};
+use crate::{Art, Blend, ImageId, Key, Rect, WHITE};
 
 /// When fewer than one in this many sprites moved, finding them costs less than uploading all.
 const FEW_MOVED: usize = 8;
 
 /// The sprites that are fetched from memory together, before they are painted.
 const READ_AHEAD: usize = 32;
+
+/// The stamps that are kept at hand, by the low bits of an image's handle.
+const STAMPS: usize = 32;
 
 /// How an instance follows its sprite.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +117,23 @@ fn follow(ties: &[Tie], sprites: &[Vec2], instances: &mut Mirror<Vec2>, first: u
     }
 }
 
+/// An image of one quad, as it was last drawn.
+#[derive(Clone, Copy, Default)]
+struct Stamp {
+    image: Option<ImageId>,
+    /// Without its sprite's flags.
+    word: u32,
+    /// The batches that had ended. Its texture unit holds until another does.
+    batches: usize,
+}
+
+#[inline(always)]
+fn stamp_of(image: ImageId) -> usize {
+    image.data().as_ffi() as usize % STAMPS
+}
+
 pub(super) struct Brush<'a> {
+    stamps: [Stamp; STAMPS],
     art: &'a mut Art,
     batcher: &'a mut Batcher,
     painting: &'a mut Painting,
@@ -132,7 +151,8 @@ impl<'a> Brush<'a> {
         time_s: f64,
     ) -> Self {
         painting.ties.clear();
-        Self { art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO }
+        let stamps = [Stamp::default(); STAMPS];
+        Self { stamps, art, batcher, painting, time_s, sprite: 0, position: Vec2::ZERO }
     }
 
     /// Paints a run of a layer's drawing order: for the screen, or for the picture of `cached`.
@@ -145,18 +165,56 @@ impl<'a> Brush<'a> {
         cached: Option<GroupId>,
     ) {
         let is_plain = !layer.had_special && cached.is_none();
-        let (positions, bodies) = (layer.settled.positions.as_slice(), layer.bodies.as_slice());
+        let (positions, bodies) = (layer.settled.positions.as_slice(), &layer.bodies);
+        let prints = layer.prints.as_slice();
         for some in layer.sight.order.entries().get(run).unwrap_or_default().chunks(READ_AHEAD) {
             // Sprites lie scattered in memory. Read in a tight loop, their cache misses overlap.
-            let touch = |flags, entry: &Entry| flags | bodies[entry.item as usize].style.flags;
+            let touch = |flags, &Entry { item, .. }: &Entry| match &prints[item as usize] {
+                print if print.image.is_null() => flags | bodies[item as usize].style.flags,
+                _ => flags,
+            };
             std::hint::black_box(some.iter().fold(0, touch));
-            for entry in some {
-                (self.sprite, self.position) = (entry.item, positions[entry.item as usize]);
+            let mut rest = some;
+            loop {
+                rest = &rest[self.stamp(rest, prints, positions)..];
+                let Some(entry) = rest.split_off_first() else { break };
+                let index = entry.item as usize;
+                (self.sprite, self.position) = (entry.item, positions[index]);
                 if is_plain || self.is_drawn_directly(layer, groups, cached) {
-                    self.body(&bodies[entry.item as usize]);
+                    let (first, batches) = (self.batcher.next(), self.batcher.batches.len());
+                    if !self.print(prints[index]) {
+                        self.body(&bodies[index]);
+                    } else if is_plain && self.batcher.next() == first + 1 {
+                        let Print { image, flags, .. } = prints[index];
+                        let word = self.batcher.instances.words.items[first] & !flags;
+                        self.stamps[stamp_of(image)] = Stamp { image: Some(image), word, batches };
+                    }
                 }
             }
         }
+    }
+
+    /// Paints sprites for as long as there is a stamp for them, and returns how many that was.
+    #[inline(always)]
+    fn stamp(&mut self, entries: &[Entry], prints: &[Print], positions: &[Vec2]) -> usize {
+        let (first, batches) = (self.batcher.next(), self.batcher.batches.len());
+        let Batcher { instances, open, .. } = &mut *self.batcher;
+        let room = instances.positions.items[first..].iter_mut();
+        let (mut count, mut uses) = (0, 0);
+        for (&Entry { item, .. }, (position, word)) in
+            entries.iter().zip(room.zip(&mut instances.words.items[first..]))
+        {
+            let Print { image, corner, flags } = prints[item as usize];
+            let stamp = &self.stamps[stamp_of(image)];
+            if stamp.image != Some(image) || stamp.batches != batches {
+                break;
+            }
+            (*position, *word) = (positions[item as usize] + corner, stamp.word | flags);
+            self.painting.ties.push(Tie { sprite: item, offset: corner });
+            (count, uses) = (count + 1, uses | flags);
+        }
+        (open.count, open.uses) = (open.count + count as u32, open.uses | uses);
+        count
     }
 
     /// Leaves out a sprite that is clipped away, or that a cached picture stands for. That picture
@@ -196,7 +254,13 @@ impl<'a> Brush<'a> {
         false
     }
 
+    /// Returns false unless the sprite is plain, and its image can be drawn.
     #[inline(always)]
+    fn print(&mut self, Print { image, corner, flags }: Print) -> bool {
+        self.image(image, None, corner, &Style { flags: flags & !word::EXTRAS, ..Style::default() })
+    }
+
+    #[inline(never)]
     fn body(&mut self, body: &Body) {
         let Body { style, shown, .. } = body;
         let (mut corner, mut own_quads) = (body.corner, None);

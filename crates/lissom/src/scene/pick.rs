@@ -8,6 +8,7 @@ use super::content::Kind;
 use super::layer::{Body, effect_on};
 use super::{GroupId, Scene, Space, SpriteId};
 use crate::art::Strokes;
+use crate::sort::{Entry, sort};
 use crate::{Art, Error, Rect, polygon};
 
 impl Scene {
@@ -40,19 +41,19 @@ impl Scene {
             }
             let space = layer.options.space;
             let point = if space == Space::World { self.camera.to_world(screen) } else { screen };
-            layer.sight.near(point, &layer.settled, space.view(&self.camera), &mut |index| {
-                let (index, sprites) = (index as usize, &layer.settled);
+            layer.sight.near(point, &layer.settled, space.view(&self.camera), &mut |item| {
+                let (index, sprites) = (item as usize, &layer.settled);
                 let body = &layer.bodies[index];
                 if sprites.bounds(index).contains(Rect { min: point, max: point })
                     && effect_on(body, &self.groups).clip.is_none_or(|clip| clip.contains(point))
                     && body.is_hit(point - sprites.positions[index], &self.art, self.time_s)
                 {
-                    let rank = sprites.rank(index, layer.options.order);
-                    hits.insert(hits.partition_point(|&(other, _)| other < rank), (rank, body.id));
+                    hits.push(Entry { rank: sprites.rank(index, layer.options.order), item });
                 }
             });
-            while let Some((_, sprite)) = hits.pop() {
-                picked.push(sprite);
+            sort(&mut hits, &mut Vec::new());
+            while let Some(hit) = hits.pop() {
+                picked.push(layer.bodies[hit.item as usize].id);
             }
             if layer.cover.as_ref().is_some_and(|cover| cover.stops(screen)) {
                 return;

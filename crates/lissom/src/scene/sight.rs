@@ -50,7 +50,7 @@ pub(super) struct Sight {
     region: Rect,
     grid: Grid,
     /// Sprites whose cell in the grid may be out of date.
-    unfiled: Bits,
+    pub unfiled: Bits,
 }
 
 impl Default for Sight {
@@ -77,7 +77,6 @@ impl Sight {
 
         let (mut moved, mut entered) = (0, false);
         self.moved.drain_words(|at, mut word| {
-            self.unfiled.words[at] |= word;
             let changed = std::mem::take(&mut self.restyled.words[at]);
             let listed = self.order.member_word(at);
             moved += (word & listed).count_ones() as usize;
@@ -146,9 +145,6 @@ impl Sight {
 
     /// Visits the sprites that may cover a point.
     pub fn near(&mut self, point: Vec2, sprites: &Settled, view: Rect, visit: &mut dyn FnMut(u32)) {
-        for (unfiled, moved) in self.unfiled.words.iter_mut().zip(&self.moved.words) {
-            *unfiled |= moved;
-        }
         self.refile(sprites, view);
         self.grid.query(Rect { min: point, max: point }, visit);
     }

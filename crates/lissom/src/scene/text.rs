@@ -22,7 +22,8 @@ impl Scene {
         }
         for &id in &self.stack {
             let layer = &mut self.layers[id];
-            for (index, body) in layer.bodies.iter_mut().enumerate() {
+            for index in 0..layer.bodies.len() {
+                let body = &mut layer.bodies[index];
                 let Kind::Text(text) = &mut body.shown.kind else { continue };
                 let letters = text.letters.clone();
                 // Text whose font has been removed stays as it is.

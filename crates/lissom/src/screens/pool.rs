@@ -57,6 +57,12 @@ impl<T> Pool<T> {
         None
     }
 
+    /// The time from which a sweep could free any. A sleeping host should wake by then.
+    pub fn next_sweep_s(&self) -> f64 {
+        let due_s = self.swept_s + f64::from(self.limits.cleanup_interval_s);
+        if self.spare.len() > self.reserve() { due_s } else { f64::INFINITY }
+    }
+
     /// Call this in each frame, and free what it gives: once in each cleanup interval, the objects
     /// that were not needed in all of it, but for the preloaded number.
     pub fn sweep(&mut self, time_s: f64) -> impl Iterator<Item = T> {

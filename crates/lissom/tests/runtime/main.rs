@@ -2,6 +2,7 @@
 
 mod cost;
 mod faults;
+mod limits;
 mod paths;
 mod picking;
 mod prefabs;

@@ -10,6 +10,7 @@ pub(crate) use layout::{SetLetter, Setting, Text};
 
 use super::{Art, FontId, ImageId, bmfont};
 use crate::error::require;
+use crate::sort::{Entry, Rank, sort};
 use crate::{Error, Rect};
 
 /// How the lines of a text line up with each other.
@@ -51,14 +52,14 @@ pub(super) struct Font {
     baseline: f32,
     /// Sorted by letter.
     glyphs: Vec<Glyph>,
-    /// Sorted by pair.
-    kernings: Vec<(u64, f32)>,
+    /// Sorted by pair. Each item is the bits of an amount.
+    kernings: Vec<Entry>,
     fallback: Option<FontId>,
     drawn: Option<drawn::Drawn>,
 }
 
-fn pair_key([first, second]: [u32; 2]) -> u64 {
-    u64::from(first) << 32 | u64::from(second)
+fn pair_rank([first, second]: [u32; 2]) -> Rank {
+    Rank(u64::from(first) << 32 | u64::from(second))
 }
 
 impl Font {
@@ -68,10 +69,6 @@ impl Font {
 
     fn insert(&mut self, glyph: Glyph) {
         self.glyphs.insert(self.glyph_index(glyph.letter), glyph);
-    }
-
-    fn kerning_index(&self, pair: u64) -> usize {
-        self.kernings.partition_point(|kerning| kerning.0 < pair)
     }
 }
 
@@ -106,13 +103,14 @@ impl Art {
                     font.insert(Glyph::plain(letter, PlacedGlyph { image, at }, advance));
                 }
                 "kerning" => {
-                    let pair =
-                        pair_key([tag.number("first")? as u32, tag.number("second")? as u32]);
-                    font.kernings.insert(font.kerning_index(pair), (pair, tag.length("amount")?));
+                    let rank =
+                        pair_rank([tag.number("first")? as u32, tag.number("second")? as u32]);
+                    font.kernings.push(Entry { rank, item: tag.length("amount")?.to_bits() });
                 }
                 _ => {}
             }
         }
+        sort(&mut font.kernings, &mut Vec::new());
         if font.line_height > 0.0 { Ok(()) } else { Err(Error::BadFont("lineHeight")) }
     }
 
@@ -171,15 +169,15 @@ impl Art {
 
     /// A drawn font is asked once for each pair of letters that could have any.
     fn kerning(&mut self, font: FontId, pair: [char; 2]) -> f32 {
-        let (font, key) = (&mut self.fonts[font], pair_key(pair.map(u32::from)));
-        let index = font.kerning_index(key);
+        let (font, rank) = (&mut self.fonts[font], pair_rank(pair.map(u32::from)));
+        let index = font.kernings.partition_point(|kerning| kerning.rank < rank);
         match (font.kernings.get(index), &mut font.drawn) {
-            (Some(&(found, amount)), _) if found == key => amount,
+            (Some(kerning), _) if kerning.rank == rank => f32::from_bits(kerning.item),
             (_, Some(drawn))
                 if pair.iter().all(|&letter| letter > ' ' && !breaks::is_wide(letter)) =>
             {
                 let amount = drawn.source.kerning(pair);
-                font.kernings.insert(index, (key, amount));
+                font.kernings.insert(index, Entry { rank, item: amount.to_bits() });
                 amount
             }
             _ => 0.0,

@@ -160,9 +160,12 @@ impl Scene {
         let tilemap = &mut self.tilemaps[layer.tilemap];
         let mut next = tilemap.grid.index(first)?;
         let mut room = layer.tiles.len() - next;
+        let mut measured = [Tile::NONE; paint::STAMPS];
         for (tile, count) in runs.clone() {
             room = room.checked_sub(count as usize).ok_or(TOO_MANY)?;
-            if tile.id() != 0 {
+            if std::mem::replace(&mut measured[paint::stamp_of(tile)], tile) != tile
+                && tile.id() != 0
+            {
                 let kind = tilemap.kind(tile).ok_or(Error::UnknownTile(tile.id()))?;
                 let (middle, turn) = kind.pose(tile, tilemap.grid.orientation);
                 let reach = Rect::default().grown(kind.at.size() / 2.0).transformed(turn);

@@ -13,7 +13,12 @@ use crate::scene::layer::Layer;
 use crate::{Art, Blend, Rect};
 
 /// The stamps that are kept at hand, by the low bits of a tile's id.
-const STAMPS: usize = 64;
+pub const STAMPS: usize = 64;
+
+#[inline(always)]
+pub fn stamp_of(tile: Tile) -> usize {
+    (tile.0 ^ tile.0 >> 26) as usize % STAMPS
+}
 
 /// What is the same for every cell that holds a tile.
 #[derive(Clone, Default)]
@@ -96,7 +101,7 @@ impl TileLayer {
         for &(index, corner) in &sight.cells {
             let tile = self.tiles[index as usize];
             if tile.id() != 0 {
-                let stamp = &mut stamps[(tile.0 ^ tile.0 >> 26) as usize % STAMPS];
+                let stamp = &mut stamps[stamp_of(tile)];
                 if stamp.tile != tile {
                     *stamp = brush.stamp(tile);
                 }

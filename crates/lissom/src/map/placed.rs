@@ -1,17 +1,10 @@
-//! Maps that were made in Tiled, put into a scene.
-//!
-//! A map's tile layers and object layers become layers of the scene, and its tile objects sprites.
-//! Change them there, with [`Scene::set_tile`] and [`Scene::update`].
+//! Puts a map into a scene.
 
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-pub use lissom_format::map::{
-    Cell, Grid, Layer, LayerKind, Look, Map as MapData, Object, OffGrid, Orientation, Properties,
-    Shape, Tile, TileKind, Tileset, Value, unpack,
-};
 
-pub use crate::scene::{TileStyle, TilemapId};
+use super::{Grid, LayerKind, Look, MapData, Object, TileKind, TileStyle, TilemapId, unpack};
 use crate::{
     Assets, Blend, Content, Error, LayerId, LayerOptions, Order, Rect, Scene, Sprite, SpriteId,
 };
@@ -107,9 +100,11 @@ impl Map {
     }
 
     fn add_layers(&mut self, scene: &mut Scene) -> Result<(), Error> {
+        // Tiled allows any number of one name, so each search goes on from the last.
+        let mut last_names = BTreeMap::new();
         for layer in &self.data.layers {
-            let mut name = layer.name.clone();
-            while scene.layer(&name).is_some() {
+            let name = last_names.entry(&layer.name).or_insert_with(|| layer.name.clone());
+            while scene.layer(name).is_some() {
                 name.push('\'');
             }
             let blend = if layer.additive { Blend::Additive } else { Blend::Normal };
@@ -117,8 +112,8 @@ impl Map {
             let order = if layer.sorted_by_y { Order::Y } else { Order::Depth };
             let added = match layer.kind {
                 LayerKind::Group => None,
-                LayerKind::Tiles => Some(scene.add_tile_layer(self.tilemap, &name, style)?),
-                _ => Some(scene.add_layer(&name, LayerOptions { order, ..Default::default() })?),
+                LayerKind::Tiles => Some(scene.add_tile_layer(self.tilemap, name, style)?),
+                _ => Some(scene.add_layer(name, LayerOptions { order, ..Default::default() })?),
             };
             self.layers.push(added);
             let Some(id) = added else { continue };
