@@ -4,24 +4,35 @@ use super::blend::Blend;
 use crate::grid::{Grid, Picture, Rect, Rgba};
 use crate::simd::{self, Simd, simd};
 
-/// The squared error of one pixel, in levels: the worse luma error over black and over white, plus
-/// half of each chroma error (BT.601, on premultiplied colour).
+/// The change in premultiplied red, green and blue, in levels.
 #[inline(always)]
-pub(crate) fn squared_error(source: Rgba, other: Rgba, blend: Blend) -> f32 {
+fn change(source: Rgba, other: Rgba, blend: Blend) -> [f32; 3] {
     let strength = |pixel: Rgba| {
         if blend == Blend::Straight { f32::from(pixel[3]) * (1.0 / 255.0) } else { 1.0 }
     };
     let (before, after) = (strength(source), strength(other));
-    let change =
-        |channel: usize| f32::from(other[channel]) * after - f32::from(source[channel]) * before;
-    let (red, green, blue) = (change(0), change(1), change(2));
+    simd::lanes(|channel| f32::from(other[channel]) * after - f32::from(source[channel]) * before)
+}
+
+/// The squared error of one pixel, in levels: the worse luma error over black and over white, plus
+/// half of each chroma error (BT.601, on premultiplied colour).
+#[inline(always)]
+pub(crate) fn squared_error(source: Rgba, other: Rgba, blend: Blend) -> f32 {
+    let [red, green, blue] = change(source, other, blend);
     let over_black = 0.299 * red + 0.587 * green + 0.114 * blue;
     let over_white = over_black - (f32::from(other[3]) - f32::from(source[3]));
     let (cb, cr) = ((blue - over_black) * (1.0 / 1.772), (red - over_black) * (1.0 / 1.402));
     simd::max(over_black * over_black, over_white * over_white) + 0.5 * (cb * cb + cr * cr)
 }
 
-/// The RMS error in each window of a grid, in levels.
+/// How one window differs from its source, in levels.
+pub(super) struct WindowError {
+    pub rms: f32,
+    /// The largest shift of a channel's mean. The score all but ignores an even tint.
+    pub cast: f32,
+}
+
+/// The error in each window of a grid, row by row.
 #[simd]
 pub(super) fn window_errors<S: Simd>(
     _: S,
@@ -29,26 +40,33 @@ pub(super) fn window_errors<S: Simd>(
     other: &Picture,
     blend: Blend,
     window: (usize, usize),
-) -> Grid<f32> {
+) -> Vec<WindowError> {
     let mut errors = Vec::new();
-    let mut columns = vec![0.0f32; source.width];
+    let mut columns = [(); 4].map(|()| vec![0.0f32; source.width]);
     for band in source.rect().blocks(source.width, window.1) {
-        columns.fill(0.0);
+        columns.iter_mut().for_each(|sums| sums.fill(0.0));
+        let [squares, reds, greens, blues] = columns.each_mut().map(|sums| &mut sums[..band.width]);
         for y in band.rows() {
-            for ((sum, &before), &after) in columns.iter_mut().zip(source.row(y)).zip(other.row(y))
-            {
-                *sum += squared_error(before, after, blend);
+            let (before, after) = (source.row(y), &other.row(y)[..band.width]);
+            for x in 0..band.width {
+                let [red, green, blue] = change(before[x], after[x], blend);
+                squares[x] += squared_error(before[x], after[x], blend);
+                (reds[x], greens[x], blues[x]) =
+                    (reds[x] + red, greens[x] + green, blues[x] + blue);
             }
         }
-        let rms =
-            |sums: &[f32]| (sums.iter().sum::<f32>() / (sums.len() * band.height) as f32).sqrt();
-        errors.extend(columns.chunks(window.0).map(rms));
+        errors.extend(band.blocks(window.0, window.1).map(|place| {
+            let [square, red, green, blue] =
+                simd::lanes(|lane| columns[lane][place.columns()].iter().sum());
+            let cast = red.abs().max(green.abs()).max(blue.abs());
+            // A sliver at the edge is too small to look tinted.
+            WindowError {
+                rms: (square / place.area() as f32).sqrt(),
+                cast: cast / (window.0 * window.1) as f32,
+            }
+        }));
     }
-    Grid {
-        width: source.width.div_ceil(window.0),
-        height: source.height.div_ceil(window.1),
-        cells: errors,
-    }
+    errors
 }
 
 /// The single pixels with an error over `limit`, each with its multiple of that.
@@ -60,17 +78,39 @@ pub(crate) fn strays<S: Simd>(
     blend: Blend,
     limit: f32,
 ) -> Vec<(Rect, f32)> {
-    let (mut strays, mut errors) = (Vec::new(), vec![0.0; source.width]);
+    pixels_over(
+        source,
+        limit,
+        #[inline(always)]
+        |y, errors| {
+            for ((error, &before), &after) in errors.iter_mut().zip(source.row(y)).zip(other.row(y))
+            {
+                *error = squared_error(before, after, blend);
+            }
+        },
+    )
+}
+
+/// `measure` writes the squared errors of a row.
+#[inline(always)]
+fn pixels_over(
+    source: &Picture,
+    limit: f32,
+    measure: impl Fn(usize, &mut [f32]),
+) -> Vec<(Rect, f32)> {
+    let (mut found, mut errors) = (Vec::new(), vec![0.0; source.width]);
+    let is_over = |error: &f32| *error > limit * limit;
     for y in 0..source.height {
-        for ((error, &before), &after) in errors.iter_mut().zip(source.row(y)).zip(other.row(y)) {
-            *error = squared_error(before, after, blend);
+        measure(y, &mut errors);
+        // Counting vectorises, and most rows have none.
+        if errors.iter().filter(|error| is_over(error)).count() > 0 {
+            let over = errors.iter().enumerate().filter(|(_, error)| is_over(error));
+            found.extend(
+                over.map(|(x, error)| (Rect { x, y, width: 1, height: 1 }, error.sqrt() / limit)),
+            );
         }
-        let over_limit = errors.iter().enumerate().filter(|(_, error)| **error > limit * limit);
-        strays.extend(
-            over_limit.map(|(x, error)| (Rect { x, y, width: 1, height: 1 }, error.sqrt() / limit)),
-        );
     }
-    strays
+    found
 }
 
 /// For each pixel, how much more alpha its strongest neighbour has.
@@ -98,27 +138,33 @@ pub(crate) fn borrowed_alpha<S: Simd>(_: S, picture: &Picture) -> Grid<u8> {
     borrowed
 }
 
-/// The most that bilinear filtering can show of a pixel's change in stored colour, in levels.
-pub(crate) fn fringe(source: Rgba, other: Rgba, borrowed_alpha: u8) -> f32 {
+/// The square of the most that bilinear filtering can show of a pixel's change in stored colour, in
+/// levels.
+#[inline(always)]
+pub(crate) fn squared_fringe(source: Rgba, other: Rgba, borrowed_alpha: u8) -> f32 {
     let solid = |[red, green, blue, _]: Rgba| [red, green, blue, 255];
-    squared_error(solid(source), solid(other), Blend::Straight).sqrt() * f32::from(borrowed_alpha)
-        / (4.0 * 255.0)
+    let share = f32::from(borrowed_alpha) * (0.25 / 255.0);
+    squared_error(solid(source), solid(other), Blend::Premultiplied) * share * share
 }
 
 /// The pixels with a fringe over `limit`, each with its multiple of that.
-pub(super) fn fringes(
+#[simd]
+pub(super) fn fringes<S: Simd>(
+    _: S,
     source: &Picture,
     other: &Picture,
     borrowed: &Grid<u8>,
     limit: f32,
 ) -> Vec<(Rect, f32)> {
-    let edges =
-        borrowed.cells.iter().enumerate().filter(|(_, alpha)| f32::from(**alpha) > 3.0 * limit);
-    let over_limit = |(index, &alpha): (usize, &u8)| {
-        let excess = fringe(source.cells[index], other.cells[index], alpha) / limit;
-        (excess > 1.0).then(|| {
-            (Rect { x: index % source.width, y: index / source.width, width: 1, height: 1 }, excess)
-        })
-    };
-    edges.filter_map(over_limit).collect()
+    pixels_over(
+        source,
+        limit,
+        #[inline(always)]
+        |y, errors| {
+            let pixels = source.row(y).iter().zip(other.row(y)).zip(borrowed.row(y));
+            for (error, ((&before, &after), &alpha)) in errors.iter_mut().zip(pixels) {
+                *error = squared_fringe(before, after, alpha);
+            }
+        },
+    )
 }

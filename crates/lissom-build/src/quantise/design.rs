@@ -1,7 +1,7 @@
 //! Chooses a palette, and with it its size.
 //!
 //! Clusters of sampled pixels are split for as long as the error saved is worth more than the bits
-//! added, then polished by entropy-constrained k-means (Chou, Lookabaugh and Gray, 1989).
+//! added, then polished by a round of entropy-constrained k-means (Chou, Lookabaugh and Gray, 1989).
 
 use std::ops::Range;
 
@@ -18,9 +18,8 @@ use crate::simd::{lanes, simd, widest};
 /// What an entry takes in the file, with its code.
 const ENTRY_BITS: f32 = 36.0;
 /// Most pixels are copied, and so never pay their index's entropy. These are the shares that count.
-const SPLIT_ENTROPY_SHARE: f32 = 0.48;
-const CHOICE_ENTROPY_SHARE: f32 = 0.3;
-const POLISHING_ROUNDS: usize = 3;
+const SPLIT_ENTROPY_SHARE: f32 = 0.9;
+const CHOICE_ENTROPY_SHARE: f32 = 0.42;
 
 /// A pixel that stands for `count` like it.
 #[derive(Clone, Copy)]
@@ -108,19 +107,15 @@ pub(super) fn design(
         };
         Entry { colour: palette::fit(task, entry, &cluster.aim), ..entry }
     };
-    let mut entries: Vec<_> = fixed.iter().copied().chain(clusters.iter().map(entry)).collect();
-    for _ in 0..POLISHING_ROUNDS {
-        let palette = Palette::new(task, entries);
-        let served = widest!(assign(&palette, &samples));
-        entries = palette.entries;
-        for (entry, (centroid, count)) in entries.iter_mut().zip(served) {
-            entry.literals = count;
-            if entry.role.is_free() && count > 0.0 {
-                entry.colour = palette::fit(task, *entry, &centroid.aim());
-            }
-        }
-    }
-    entries
+    let palette =
+        Palette::new(task, fixed.iter().copied().chain(clusters.iter().map(entry)).collect());
+    let served = widest!(assign(&palette, &samples));
+    let polished = |(entry, (centroid, count)): (Entry, (Centroid, f32))| {
+        let moves = entry.role.is_free() && count > 0.0;
+        let colour = if moves { palette::fit(task, entry, &centroid.aim()) } else { entry.colour };
+        Entry { colour, literals: count, ..entry }
+    };
+    palette.entries.into_iter().zip(served).map(polished).collect()
 }
 
 /// Samples that lie together, already ordered for their best split.
@@ -183,7 +178,7 @@ fn assign<S: Simd>(simd: S, palette: &Palette, samples: &[Sample]) -> Vec<(Centr
     }
     let mut served = vec![(Centroid::default(), 0.0); palette.entries.len()];
     for sample in samples {
-        let mut cheapest = Cheapest::new(simd);
+        let mut cheapest = Cheapest::new(simd, 0);
         for (octet, bits) in palette.octets.iter().zip(bits.as_chunks::<8>().0) {
             let costs = octet.costs::<S, 7>(simd, &sample.aim, sample.role);
             cheapest.offer(f32x8::load_array_ref(simd, bits).mul_add(sample.count, costs));

@@ -60,7 +60,7 @@ impl Dither {
     pub fn steady_aim(&self, x: usize) -> Aim {
         let mut aim = self.aims[x];
         for (look, source) in aim.look.iter_mut().zip(self.sources[x]) {
-            *look = source + (*look - source) * 0.25;
+            *look = source + (*look - source) * 0.1;
         }
         aim
     }

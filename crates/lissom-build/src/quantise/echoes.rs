@@ -3,6 +3,8 @@
 //! Candidates come from a hash of the coarse lightness ahead and, as in PatchMatch (Barnes and
 //! others, 2009), from the echoes of the pixels to the left and above.
 
+use std::ops::Range;
+
 use super::Task;
 use super::roles::Role;
 use super::trellis::DELAY;
@@ -18,20 +20,20 @@ const DISTANCE_BITS: u32 = 20;
 /// The distance in the trellis's stream, or 0 for none, for every second column. A copy that could
 /// start in between loses only one pixel.
 #[simd]
-pub(super) fn find_echoes<S: Simd>(_: S, task: &Task) -> Grid<u32> {
+pub(super) fn find_echoes<S: Simd>(_: S, task: &Task, rows: Range<usize>) -> Grid<u32> {
     let (source, roles) = (task.judge.source, &task.roles.grid);
     let stride = task.stride();
     let reach = stride.min(2 * DELAY) as u32..=task.packer.window() as u32;
-    let mut echoes = Grid::filled(source.width.div_ceil(2), source.height, 0);
+    let mut echoes = Grid::filled(source.width.div_ceil(2), rows.len(), 0);
     // Only the window and the current row are kept, in a ring with its start repeated at the end.
-    let ring = (task.packer.window() + stride).min(stride * source.height).next_power_of_two();
+    let ring = (task.packer.window() + stride).min(stride * rows.len()).next_power_of_two();
     let mut stream: Vec<Rgba> = vec![[0; 4]; ring + LENGTH];
     let bucket_bits = ring.ilog2().clamp(4, 18) - 3;
     let mut buckets = vec![[0u32; WAYS]; 1 << bucket_bits];
     let mut keys = vec![0u8; source.width + LENGTH];
 
-    for y in 0..source.height {
-        for (x, (&pixel, &role)) in source.row(y).iter().zip(roles.row(y)).enumerate() {
+    for (y, row) in rows.enumerate() {
+        for (x, (&pixel, &role)) in source.row(row).iter().zip(roles.row(row)).enumerate() {
             let shown = |level: u8| ((u32::from(level) * (u32::from(pixel[3]) + 1)) >> 8) as u8;
             let seen = if role == Role::Hidden {
                 [0; 4]
@@ -51,7 +53,7 @@ pub(super) fn find_echoes<S: Simd>(_: S, task: &Task) -> Grid<u32> {
                 .expect("the ring is padded")
         };
 
-        for (x, _) in roles.row(y).iter().enumerate().filter(|(_, role)| role.is_free()) {
+        for (x, _) in roles.row(row).iter().enumerate().filter(|(_, role)| role.is_free()) {
             let position = task.position(x, y) as u32;
             let here = ahead(position);
             let lightness =

@@ -1,20 +1,16 @@
 //! Reduction to a palette, improved from one pass to the next.
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
-use super::dither::Dither;
-use super::echoes::find_echoes;
-use super::look::Centroid;
+use super::band::{Band, Choice, Menu, Served};
 use super::mend::Flaw;
 use super::palette::{self, Entry, MAX_ENTRIES, Palette};
 use super::prices::Prices;
-use super::rates::{CopyCounts, Packer, Rates};
+use super::rates::{CopyCounts, Rates};
 use super::roles::Role;
 use super::search::Method;
-use super::trellis::{Row, Trellis, Wish};
 use super::{Task, design};
 use crate::grid::{Grid, Picture, Rgba};
-use crate::simd::widest;
 
 /// Entries that a pass leaves free, for mending.
 const SPARE_ENTRIES: usize = 10;
@@ -31,12 +27,13 @@ pub(crate) struct Indexed {
 }
 
 impl Indexed {
-    /// The colours in use, sorted by a key, and the indices to go with them.
-    pub fn compacted<K: Ord>(&self, key: impl Fn(Rgba) -> K) -> (Vec<Rgba>, Grid<u8>) {
-        let mut used = [false; MAX_ENTRIES];
-        self.indices.cells.iter().for_each(|&index| used[usize::from(index)] = true);
-        let mut order: Vec<_> = (0..self.colours.len()).filter(|&index| used[index]).collect();
-        order.sort_by_key(|&index| key(self.colours[index]));
+    /// The colours in use, sorted by a key of each and its number of pixels, and the indices to go
+    /// with them.
+    pub fn compacted<K: Ord>(&self, key: impl Fn(Rgba, u32) -> K) -> (Vec<Rgba>, Grid<u8>) {
+        let mut used = [0; MAX_ENTRIES];
+        self.indices.cells.iter().for_each(|&index| used[usize::from(index)] += 1);
+        let mut order: Vec<_> = (0..self.colours.len()).filter(|&index| used[index] > 0).collect();
+        order.sort_by_key(|&index| key(self.colours[index], used[index]));
         let mut renumbered = [0; MAX_ENTRIES];
         order.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new as u8);
         (
@@ -57,20 +54,11 @@ pub(super) struct Indexer<'a> {
     /// The background and the pinned colours, which lead every palette.
     fixed: Vec<Entry>,
     samples: Vec<(u32, f32)>,
-    echoes: Grid<u32>,
+    bands: Vec<Band>,
     entries: Vec<Entry>,
     designed_at_gain: f32,
     copies: Option<CopyCounts>,
     last: Indexed,
-}
-
-/// What a pass learnt about one entry.
-#[derive(Clone, Copy, Default)]
-struct Served {
-    centroid: Centroid,
-    pixels: u32,
-    /// The pixel that it suited least, and that pixel's error in bits.
-    misfit: (f32, Rgba),
 }
 
 impl<'a> Indexer<'a> {
@@ -87,7 +75,7 @@ impl<'a> Indexer<'a> {
             task,
             fixed,
             samples: design::pick_samples(task),
-            echoes: widest!(find_echoes(task)),
+            bands: Band::cut(task).into_par_iter().map(|rows| Band::new(task, rows)).collect(),
             entries: Vec::new(),
             designed_at_gain: 0.0,
             copies: None,
@@ -114,71 +102,30 @@ impl<'a> Indexer<'a> {
     /// Chooses every index, then moves each colour to the centre of the pixels that took it.
     fn map(&mut self, prices: &Prices) -> Indexed {
         let (task, source) = (self.task, self.task.judge.source);
+        self.entries[self.fixed.len()..].sort_by_key(|entry| palette::rank(entry.colour));
         let palette = Palette::new(task, std::mem::take(&mut self.entries));
-        let rates = Rates::new(task.packer, &palette.entries, self.copies.as_ref());
-        let forced: FxHashMap<_, _> = self
-            .fixed
-            .iter()
-            .enumerate()
-            .map(|(index, entry)| (entry.colour, index as u8))
-            .collect();
-        let mut trellis = Trellis::new(&palette, &rates, task);
-        let mut dither = Dither::new(source.width);
-        let mut served = vec![Served::default(); palette.entries.len()];
-        let mut indices = Grid::filled(source.width, source.height, 0);
-        let mut wishes = Vec::new();
+        let menu = Menu {
+            palette: &palette,
+            rates: Rates::new(task.packer, &palette.entries, self.copies.as_ref()),
+            prices,
+            forced: self.fixed.iter().map(|entry| entry.colour).zip(0..=u8::MAX).collect(),
+        };
+        let choices: Vec<_> = self.bands.par_iter().map(|band| band.choose(task, &menu)).collect();
+        let Choice { indices, copied_from, served, literals, copies } =
+            choices.into_iter().reduce(Choice::then).expect("a picture has rows");
 
-        for y in 0..source.height {
-            let pixels = source.row(y);
-            wishes.clear();
-            wishes.extend(task.roles.grid.row(y).iter().zip(pixels).map(
-                |(&role, pixel)| match role {
-                    Role::Hidden => Wish::Entry(0),
-                    Role::Clear if task.roles.background == Some(*pixel) => Wish::Entry(0),
-                    Role::Pinned => Wish::Entry(forced[pixel]),
-                    _ => Wish::Free(role),
-                },
-            ));
-            dither.start_row(task, prices, y);
-            let position = task.position(0, y);
-            trellis.choose(&Row {
-                wishes: &wishes,
-                aims: &dither.aims,
-                echoes: self.echoes.row(y),
-                position,
-            });
-            let chosen = &trellis.stream[position..][..source.width];
-            indices.row_mut(y).copy_from_slice(chosen);
-
-            for x in dither.span.clone().filter(|&x| matches!(wishes[x], Wish::Free(_))) {
-                let (look, served) =
-                    (&palette.looks[usize::from(chosen[x])], &mut served[usize::from(chosen[x])]);
-                dither.settle(x, look);
-                let aim = dither.steady_aim(x);
-                served.centroid.add(&aim);
-                served.pixels += 1;
-                let error = aim.cost(look);
-                if error > served.misfit.0 {
-                    served.misfit = (error, pixels[x]);
-                }
-            }
-        }
-
-        let mut entries = palette.entries.clone();
-        for ((entry, served), literals) in entries.iter_mut().zip(&served).zip(trellis.literals) {
+        let mut entries = palette.entries;
+        for ((entry, served), literals) in entries.iter_mut().zip(&served).zip(literals) {
             entry.literals = literals;
             if entry.role.is_free() && served.pixels > 0 {
                 entry.colour = palette::fit(task, *entry, &served.centroid.aim());
             }
         }
         let colours = entries.iter().map(|entry| entry.colour).collect();
-        self.copies = Some(trellis.copies);
+        self.copies = Some(copies);
         self.entries = self.renew(entries, &served);
-        Indexed {
-            colours,
-            indices,
-            copied_from: if task.packer == Packer::Webp { trellis.copied_from } else { Vec::new() },
-        }
+        let indices = Grid { width: source.width, height: source.height, cells: indices };
+        Indexed { colours, indices, copied_from }
     }
 
     /// Drops the entries that no pixel took, and gives the worst-served pixels entries of their own.
@@ -207,15 +154,16 @@ impl<'a> Indexer<'a> {
 impl Method for Indexer<'_> {
     type Reduced = Indexed;
 
-    const USUAL_GAIN: f32 = 1.0;
+    const USUAL_GAIN: f32 = 1.6;
 
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {
         // A palette improves with every pass, so it is kept while its size is still about right.
         let change = (gain / self.designed_at_gain).ln();
-        if change.abs() > 0.5 {
+        if change.abs() > 0.7 {
             self.redesign(prices);
             self.designed_at_gain = gain;
         }
+        self.last = Indexed::default();
         self.last = self.map(prices);
         self.last.picture()
     }

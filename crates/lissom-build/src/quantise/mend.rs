@@ -24,7 +24,7 @@ impl Flaw {
             .iter()
             .map(|&blend| local::squared_error(self.source, colour, blend));
         errors.fold(0.0, f32::max)
-            + 2.0 * local::fringe(self.source, colour, self.borrowed_alpha).powi(2)
+            + 2.0 * local::squared_fringe(self.source, colour, self.borrowed_alpha)
     }
 
     /// The best colour that the pixel may take.

@@ -3,6 +3,7 @@
 //! Every choice weighs bits against error at one exchange rate, the gain, and [`search`] looks for
 //! the lowest gain that passes. `docs/images.md` describes the method.
 
+mod band;
 mod design;
 mod dither;
 mod echoes;
@@ -45,7 +46,7 @@ impl Task<'_> {
         self.judge.source.width + usize::from(self.packer == Packer::Png)
     }
 
-    /// Where a pixel lies in the packer's stream.
+    /// Where a pixel lies in the packer's stream, both counted from the top of its band.
     fn position(&self, x: usize, y: usize) -> usize {
         (y + 1) * self.stride() - self.judge.source.width + x
     }

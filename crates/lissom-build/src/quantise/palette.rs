@@ -1,5 +1,8 @@
 //! A palette, laid out so that one aim is priced against eight entries at a time.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 use super::Task;
@@ -10,6 +13,10 @@ use crate::grid::Rgba;
 pub(super) const MAX_ENTRIES: usize = 256;
 /// The cost of a choice that is not allowed. Sums of it stay finite.
 pub(super) const NEVER: f32 = 1e30;
+const OPAQUE_RANK: usize = 255;
+const RANKS: usize = OPAQUE_RANK + 256;
+/// No entry further than this from a pixel's rank is ever worth its error.
+const REACH: usize = 56;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -42,6 +49,14 @@ impl Octet {
     }
 }
 
+/// Orders colours so that those which might stand in for each other lie near: by alpha, and the
+/// opaque ones by lightness.
+#[inline(always)]
+pub(super) fn rank([red, green, blue, alpha]: Rgba) -> usize {
+    let lightness = (5 * usize::from(red) + 9 * usize::from(green) + 2 * usize::from(blue)) / 16;
+    if alpha == 255 { OPAQUE_RANK + lightness } else { usize::from(alpha) }
+}
+
 pub(super) struct Palette {
     pub entries: Vec<Entry>,
     pub looks: Vec<Look>,
@@ -66,6 +81,31 @@ impl Palette {
         }
         Self { entries, looks, octets }
     }
+
+    /// For a pixel of each rank, the octets that hold the entries worth pricing: those within reach,
+    /// and always the nearest. The nearer the entries are to the order of their ranks, the fewer.
+    pub fn shortlists(&self) -> Vec<Range<usize>> {
+        let shortlist = |pixel: usize| {
+            let role = Role::of_alpha(pixel.min(OPAQUE_RANK) as u8);
+            let distances = self.entries.iter().enumerate().filter_map(|(index, entry)| {
+                let is_allowed = self.octets[index / 8].barred[role as usize][index % 8] == 0.0;
+                let own = rank(entry.colour);
+                let own = if role == Role::Opaque { own } else { own.min(OPAQUE_RANK) };
+                is_allowed.then_some((index / 8, own.abs_diff(pixel)))
+            });
+            let nearest = distances.clone().map(|(_, distance)| distance).min().unwrap_or(0);
+            let mut near = distances.filter(|(_, distance)| *distance <= nearest + REACH);
+            let first = near.next().map_or(0, |(octet, _)| octet);
+            first..1 + near.next_back().map_or(first, |(octet, _)| octet)
+        };
+        // Neighbouring ranks of one role share a list, which spares a small picture most of this work.
+        let steps = [0..1, 1..OPAQUE_RANK, OPAQUE_RANK..RANKS].into_iter().flat_map(|ranks| {
+            ranks.clone().step_by(16).map(move |first| first..(first + 16).min(ranks.end))
+        });
+        steps
+            .flat_map(|ranks| repeat_n(shortlist(ranks.start.midpoint(ranks.end)), ranks.len()))
+            .collect()
+    }
 }
 
 /// Finds the lowest of up to 256 costs, and whose it is, with one integer minimum. Costs are never
@@ -77,10 +117,10 @@ pub(super) struct Cheapest<S: Simd> {
 
 impl<S: Simd> Cheapest<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub fn new(simd: S, first_index: usize) -> Self {
         Self {
             lowest: u32x8::splat(simd, u32::MAX),
-            indices: u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]),
+            indices: u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first_index as u32,
         }
     }
 

@@ -2,6 +2,8 @@
 //!
 //! Costs are in bits, counted from the cheapest path that ends at the pixel before.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
 use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Octet};
@@ -59,24 +61,37 @@ pub(super) struct Place {
 /// A run of each palette entry.
 pub(super) struct Runs {
     open: [Open; MAX_ENTRIES / 8],
+    /// The octets priced at the pixel last added. All others are closed.
+    priced: Range<usize>,
     /// What each entry costs at the pixel last added.
     pub errors: [f32; MAX_ENTRIES],
 }
 
 impl Runs {
     pub const CLOSED: Self =
-        Self { open: [Open::CLOSED; MAX_ENTRIES / 8], errors: [NEVER; MAX_ENTRIES] };
+        Self { open: [Open::CLOSED; MAX_ENTRIES / 8], priced: 0..0, errors: [NEVER; MAX_ENTRIES] };
 
     /// Closes every run but one that is already paid for.
     pub fn restart(&mut self, going_on: Option<u8>, column: u32) {
-        self.open.fill(Open::CLOSED);
+        self.narrow_to(0..0);
         if let Some(index) = going_on.map(usize::from) {
+            self.priced = index / 8..index / 8 + 1;
             self.open[index / 8].costs[index % 8] = 0.0;
             self.open[index / 8].starts[index % 8] = column - 1;
         }
     }
 
-    /// The cheapest literal or run that ends at this pixel.
+    #[inline(always)]
+    fn narrow_to(&mut self, octets: Range<usize>) {
+        let before = std::mem::replace(&mut self.priced, octets.clone());
+        let below = before.start..before.end.min(octets.start);
+        for group in below.chain(before.start.max(octets.end)..before.end) {
+            self.open[group].costs = [NEVER; 8];
+            self.errors.as_chunks_mut::<8>().0[group] = [NEVER; 8];
+        }
+    }
+
+    /// The cheapest literal or run that ends at this pixel, among the octets of a shortlist.
     #[inline(always)]
     pub fn advance<S: Simd>(
         &mut self,
@@ -84,14 +99,17 @@ impl Runs {
         at: Place,
         rates: &Rates,
         octets: &[Octet],
-        errors_of: impl Fn(usize, &Octet) -> f32x8<S>,
+        shortlist: Range<usize>,
+        errors_of: impl Fn(&Octet) -> f32x8<S>,
     ) -> (f32, Step) {
-        let mut cheapest = Cheapest::new(simd);
-        let states = self.open.iter_mut().zip(self.errors.as_chunks_mut::<8>().0);
-        for (group, ((octet, bits), (open, kept))) in
-            octets.iter().zip(rates.literal_bits.as_chunks::<8>().0).zip(states).enumerate()
-        {
-            let (errors, bits) = (errors_of(group, octet), f32x8::load_array_ref(simd, bits));
+        self.narrow_to(shortlist.clone());
+        let mut cheapest = Cheapest::new(simd, 8 * shortlist.start);
+        let entries = (octets[shortlist.clone()].iter())
+            .zip(&rates.literal_bits.as_chunks::<8>().0[shortlist.clone()]);
+        let states = (self.open[shortlist.clone()].iter_mut())
+            .zip(&mut self.errors.as_chunks_mut::<8>().0[shortlist]);
+        for ((octet, bits), (open, kept)) in entries.zip(states) {
+            let (errors, bits) = (errors_of(octet), f32x8::load_array_ref(simd, bits));
             errors.store_array(kept);
             cheapest.offer(open.advance(at, bits + rates.copy_bits[0], errors).min(bits + errors));
         }

@@ -19,9 +19,9 @@ pub(super) const BANDS: usize = 4;
 
 /// How much of each band's price a lone error bears, and one that similar pixels share.
 const OWN_SHARES: [f32; BANDS] = [0.35, 0.08, 0.02, 0.005];
-const SHARED_SHARES: [f32; BANDS] = [0.64, 0.4, 0.2, 0.08];
+const SHARED_SHARES: [f32; BANDS] = [0.64, 0.4, 0.2, 0.11];
 /// How hard each band's error is cancelled. Over 1, since later rows will carry the work on.
-const PULLS: [f32; BANDS] = [1.6, 1.6, 1.6, 1.0];
+const PULLS: [f32; BANDS] = [1.4, 1.6, 1.35, 1.0];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Price {
@@ -155,12 +155,15 @@ fn plane_sensitivity(plane: &Plane, coverage: f32) -> Grid<f32> {
     let structure = mean[0] + peak[0] * crowding * 1.25;
     // Detail terms grow with the error itself, so their slope in its square is steeper where errors
     // are small, which they are at coarse scales.
-    let typical_error = 0.012 * 0.55f32.powi(plane.scale as i32);
-    let detail = (0.2 * (mean[1] + mean[2]) + 0.5 * crowding * (peak[1] + peak[2])) / typical_error;
+    let typical_error = 0.012 * 0.5f32.powi(plane.scale as i32);
+    // At full size only lost detail counts, and half of all errors add some instead.
+    let share = if plane.scale == 0 { 0.25 } else { 0.5 };
+    let detail =
+        (0.2 * (mean[1] + mean[2]) + share * crowding * (peak[1] + peak[2])) / typical_error;
     // Colour's error gathers in fewer places than that of lightness, which a 4-norm makes dearer.
-    let channel = [2.0, 1.0, 2.56][plane.channel];
+    let channel = [1.8, 1.0, 4.5][plane.channel];
     // No place hides an error entirely.
-    let exposure = |variance: f32| 1.0 / (2.0 * variance + FLAT_VARIANCE) + 10.0;
+    let exposure = |variance: f32| 1.0 / (2.0 * variance + FLAT_VARIANCE) + 7.0;
     plane.variance().map(|variance| channel * (structure * exposure(variance) + detail))
 }
 

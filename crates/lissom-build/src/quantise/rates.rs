@@ -8,6 +8,9 @@ use super::palette::{Entry, MAX_ENTRIES};
 const DISTANCE_CODES: usize = 40;
 /// About what a copy's length takes.
 const LENGTH_BITS: f32 = 3.2;
+const RUN_LENGTH_BITS: f32 = 2.6;
+/// Rare literals are priced above their bits, as each also makes later copies less likely.
+const LITERAL_BIAS: f32 = 1.2;
 
 /// The lossless format that will store the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +59,13 @@ impl Rates {
 
         let mut literal_bits = [0.0; MAX_ENTRIES];
         for (literal_bits, entry) in literal_bits.iter_mut().zip(entries) {
-            *literal_bits = bits(entry.literals + 0.5);
+            *literal_bits = (LITERAL_BIAS * bits(entry.literals + 0.5) - 0.7).max(0.5);
         }
         let copy_bits = std::array::from_fn(|code| {
             let extra_bits = (code / 2).saturating_sub(1) as f32;
+            let length_bits = if code == 0 { RUN_LENGTH_BITS } else { LENGTH_BITS };
             // A code that went unused must not look so dear that it is never tried again.
-            bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + LENGTH_BITS
+            bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + length_bits
         });
         Self { packer, literal_bits, copy_bits }
     }

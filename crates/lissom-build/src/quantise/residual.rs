@@ -77,6 +77,10 @@ impl<'a> Rounder<'a> {
                 [..if nearest.abs() > step { 4 } else { 3 }]
             {
                 let level = (expected + residual).clamp(0, 255);
+                let bits = self.bits[self.code(channel)][usize::from((level - expected) as u8)];
+                if bits >= lowest {
+                    continue;
+                }
                 let mut tried = colour;
                 for moved in (0..4)
                     .filter(|&other| other == channel || (channel == GREEN && follows_green(other)))
@@ -84,8 +88,7 @@ impl<'a> Rounder<'a> {
                     tried[moved] = (i16::from(colour[moved]) + level - i16::from(colour[channel]))
                         .clamp(0, 255) as u8;
                 }
-                let cost = self.bits[self.code(channel)][usize::from((level - expected) as u8)]
-                    + aim.cost(&self.task.eye.look(tried));
+                let cost = bits + aim.cost(&self.task.eye.look(tried));
                 if cost < lowest {
                     (lowest, best) = (cost, tried);
                 }
@@ -103,7 +106,7 @@ impl<'a> Rounder<'a> {
 impl Method for Rounder<'_> {
     type Reduced = Picture;
 
-    const USUAL_GAIN: f32 = 3.0;
+    const USUAL_GAIN: f32 = 8.0;
 
     fn pass(&mut self, prices: &Prices, _: f32) -> Picture {
         widest!(pass(self, prices))

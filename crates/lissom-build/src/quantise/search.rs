@@ -5,10 +5,12 @@ use super::mend::{Flaw, mend};
 use super::prices::Prices;
 use crate::grid::{Picture, Rgba};
 use crate::judge::local::strays;
-use crate::judge::{Finding, Floor, Judge, terms};
+use crate::judge::{Finding, Floor, Judge, Tile, terms};
 use crate::simd::widest;
 
 const MAX_PASSES: usize = 10;
+/// Below this the limits on windows decide every pixel, and the score has no say.
+const LEAST_GAIN: f32 = 0.01;
 
 /// A way of reducing a picture that can be run at any prices.
 pub(super) trait Method {
@@ -48,7 +50,7 @@ struct Bracket {
 impl Bracket {
     /// Moves the gain by `step`, or halfway to a gain whose result is known if that is nearer.
     fn turn(&mut self, passed: bool, step: f32) {
-        let proposed = self.gain * step.clamp(0.1, 8.0);
+        let proposed = (self.gain * step.clamp(0.05, 8.0)).max(LEAST_GAIN);
         let (known, other) = if passed {
             (&mut self.passed_at, self.failed_at)
         } else {
@@ -73,13 +75,12 @@ pub(super) fn search<M: Method>(
 ) -> Option<Found<M::Reduced>> {
     let (judge, allowed) = (task.judge, terms::damage(floor.safe_score()));
     let usual = M::USUAL_GAIN * step_for(terms::damage(80.0) / allowed, false);
-    let bracket = |coverage: f32| Bracket {
-        gain: usual * coverage.sqrt(),
-        failed_at: 0.0,
-        passed_at: f32::MAX,
+    let bracket = |tile: &Tile| {
+        // Empty space thins out the damage, and a small tile is held by its guards.
+        let ease = tile.views[0].coverage.powf(1.25) * if tile.is_small() { 0.1 } else { 1.0 };
+        Bracket { gain: (usual * ease).max(LEAST_GAIN), failed_at: 0.0, passed_at: f32::MAX }
     };
-    let mut tiles: Vec<_> = judge.tiles().map(|tile| bracket(tile.views[0].coverage)).collect();
-    let first_gain = mean_gain(judge, &tiles);
+    let mut tiles: Vec<_> = judge.tiles().map(bracket).collect();
     prices.reset_guards(judge);
 
     let mut best: Option<(f32, Found<M::Reduced>)> = None;
@@ -106,12 +107,12 @@ pub(super) fn search<M: Method>(
         prices.guard(&finding.blemishes);
 
         if finding.passed && best.as_ref().is_none_or(|(lowest, _)| gain < *lowest) {
-            let strained = is_saturated && gain > 4.0 * first_gain;
+            let strained = is_saturated && gain > 1.75 * usual;
             best = Some((gain, Found { reduced: method.take(picture), finding, strained }));
         }
         let is_done = match &best {
             Some((lowest, _)) => {
-                mean_gain(judge, &tiles) > lowest * if pass < 4 { 0.92 } else { 0.7 }
+                mean_gain(judge, &tiles) > lowest * if pass < 4 { 0.93 } else { 0.82 }
             }
             None => is_saturated && damage > 1.1 * allowed && damage > 0.92 * last_damage,
         };

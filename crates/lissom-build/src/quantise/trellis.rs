@@ -11,10 +11,11 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::Task;
 use super::look::Aim;
-use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette};
+use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette, rank};
 use super::paths::{Copies, Place, Runs, Step, Token};
 use super::rates::{CopyCounts, Rates};
 use super::roles::Role;
+use crate::grid::Rgba;
 use crate::simd::{simd, widest};
 
 /// Pixels are settled between one and two times this far behind, and only then can be copied.
@@ -35,6 +36,7 @@ pub(super) enum Wish {
 
 /// One row of pixels to choose.
 pub(super) struct Row<'a> {
+    pub pixels: &'a [Rgba],
     pub wishes: &'a [Wish],
     pub aims: &'a [Aim],
     /// One for every second pixel.
@@ -45,6 +47,7 @@ pub(super) struct Row<'a> {
 
 pub(super) struct Trellis<'a> {
     palette: &'a Palette,
+    shortlists: Vec<Range<usize>>,
     rates: &'a Rates,
     runs: Runs,
     /// From just above, and from wherever echoes lead.
@@ -59,10 +62,11 @@ pub(super) struct Trellis<'a> {
 }
 
 impl<'a> Trellis<'a> {
-    pub fn new(palette: &'a Palette, rates: &'a Rates, task: &Task) -> Self {
-        let (width, length) = (task.judge.source.width, task.stride() * task.judge.source.height);
+    pub fn new(palette: &'a Palette, rates: &'a Rates, task: &Task, rows: usize) -> Self {
+        let (width, length) = (task.judge.source.width, task.stride() * rows);
         Self {
             palette,
+            shortlists: palette.shortlists(),
             rates,
             runs: Runs::CLOSED,
             open_copies: [0; 2].map(|_| Copies::above(task.stride() as u32, rates)),
@@ -147,6 +151,7 @@ fn search<S: Simd>(
 
     for x in columns.clone() {
         let (at, runs) = (Place { column: x as u32, carried_bits }, &mut trellis.runs);
+        let shortlist = trellis.shortlists[rank(row.pixels[x])].clone();
         let plain = match row.wishes[x] {
             Wish::Free(Role::Opaque) => {
                 let aim = row.aims[x].over_any_backdrop();
@@ -155,8 +160,9 @@ fn search<S: Simd>(
                     at,
                     rates,
                     octets,
+                    shortlist,
                     #[inline(always)]
-                    |_, octet| octet.costs::<S, 3>(simd, &aim, Role::Opaque),
+                    |octet| octet.costs::<S, 3>(simd, &aim, Role::Opaque),
                 )
             }
             Wish::Free(role) => {
@@ -166,28 +172,22 @@ fn search<S: Simd>(
                     at,
                     rates,
                     octets,
+                    shortlist,
                     #[inline(always)]
-                    |_, octet| octet.costs::<S, 7>(simd, &aim, role),
+                    |octet| octet.costs::<S, 7>(simd, &aim, role),
                 )
             }
             Wish::Entry(index) => {
-                let (closed, index) = (f32x8::splat(simd, NEVER), usize::from(index));
+                let index = usize::from(index);
                 let open = f32x8::from_fn(simd, |lane| if lane == index % 8 { 0.0 } else { NEVER });
-                runs.advance(
-                    simd,
-                    at,
-                    rates,
-                    octets,
-                    #[inline(always)]
-                    |group, _| if group == index / 8 { open } else { closed },
-                )
+                runs.advance(simd, at, rates, octets, index / 8..index / 8 + 1, |_| open)
             }
         };
 
         if x % 2 == 0 {
             trellis.open_copies[1].admit(simd, row.echoes[x / 2], rates);
         }
-        let mut cheapest = Cheapest::new(simd);
+        let mut cheapest = Cheapest::new(simd, 0);
         for copies in &mut trellis.open_copies {
             cheapest.offer(copies.advance(
                 simd,

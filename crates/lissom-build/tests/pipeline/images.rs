@@ -268,3 +268,20 @@ fn the_ends_of_the_quality_range_pass_too() {
         game.build().files.iter().for_each(|file| game.assert_passes(&file.source, quality));
     }
 }
+
+#[test]
+fn a_picture_of_several_bands_passes_and_is_the_same_on_any_number_of_threads() {
+    let mut sheet = RgbaImage::new(1024, 2100);
+    // One sprite lies across the seam between the two bands.
+    for (seed, y) in [(1, 20), (2, 980), (3, 1950)] {
+        image::imageops::replace(&mut sheet, &art::sprite(150, 140, seed), 300, y);
+    }
+    let outputs = [1, 3].map(|jobs| {
+        let mut game = Game::new([("sheet.png", png(sheet.clone()))]);
+        game.request.jobs = std::num::NonZeroUsize::new(jobs);
+        assert_mentions(&row(&game.build(), "sheet.png").reason, &["a palette"]);
+        game.assert_passes("sheet.png", 80.0);
+        game.output("sheet.png")
+    });
+    assert!(outputs[0] == outputs[1]);
+}

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use oxipng::{
     BitDepth, ColorType, Deflater, FilterStrategy, Options, RGBA8, RawImage, StripChunks, indexset,
 };
@@ -72,8 +74,10 @@ pub(in crate::image) fn unfiltered(picture: &Picture, metadata: &Metadata) -> Ve
 }
 
 pub(in crate::image) fn indexed(image: &Indexed, metadata: &Metadata) -> Vec<u8> {
-    // Opaque entries go last, where the alpha table can leave them out.
-    let (colours, indices) = image.compacted(|colour| colour[3] == 255);
+    // Opaque entries go last, where the alpha table can leave them out. Empty space is entry 0, so
+    // that its runs go on through each row's filter byte.
+    let (colours, indices) =
+        image.compacted(|colour, pixels| (colour[3] == 255, colour[3] > 0, Reverse(pixels)));
     let palette = colours.into_iter().map(RGBA8::from).collect();
     write(
         indices.rect(),

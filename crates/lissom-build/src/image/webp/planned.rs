@@ -28,7 +28,7 @@ enum Token {
 /// A palette image. Its sides, like those for [`rounded`], must be under 16,384 px.
 pub(in crate::image) fn indexed(image: &Indexed) -> Vec<u8> {
     // The palette is stored as differences, so like colours go together.
-    let (mut colours, indices) = image.compacted(|[red, green, blue, alpha]| {
+    let (mut colours, indices) = image.compacted(|[red, green, blue, alpha], _| {
         (alpha == 255, alpha / 64, 2 * u32::from(green) + u32::from(red) + u32::from(blue))
     });
     colours.resize(colours.len().max(MIN_ENTRIES), colours[colours.len() - 1]);
