@@ -105,6 +105,13 @@ impl<T: Copy> Grid<T> {
         Grid { width: self.width, height: self.height, cells }
     }
 
+    /// The grid with its rows in the other order.
+    pub fn upside_down(mut self) -> Self {
+        self.cells.reverse();
+        self.cells.chunks_mut(self.width.max(1)).for_each(<[T]>::reverse);
+        self
+    }
+
     /// The whole grid as a rectangle.
     pub fn rect(&self) -> Rect {
         Rect { x: 0, y: 0, width: self.width, height: self.height }

@@ -82,7 +82,7 @@ pub struct Astc {
     common: Common,
     /// The block sizes and container of an engine
     #[arg(long, value_name = "ENGINE")]
-    #[arg(value_parser = values::one_of::<Preset>(&["cocos", "unity", "three", "phaser", "pixi"]))]
+    #[arg(value_parser = values::one_of::<Preset>(&["cocos", "unity", "three", "phaser", "phaser3", "pixi"]))]
     preset: Option<Preset>,
     /// The block sizes to choose from, such as 4x4,6x6 [default: all 14]
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
@@ -197,6 +197,7 @@ impl Astc {
         let options = &mut request.settings.astc;
         if let Some(preset) = self.preset {
             (options.blocks, options.container) = (preset.blocks(), preset.container());
+            options.bottom_up = preset.is_bottom_up();
         }
         if let Some(block) = self.blocks.iter().find(|block| !options.blocks.contains(block)) {
             anyhow::bail!(
@@ -208,7 +209,14 @@ impl Astc {
         }
         options.container = self.container.unwrap_or(options.container);
         options.mipmaps = self.mipmaps;
-        request.settings.premultiply = self.premultiply;
+        let is_for_cocos = self.preset.is_none_or(|preset| preset == Preset::Cocos);
+        anyhow::ensure!(
+            is_for_cocos || !(options.mipmaps && options.container == Container::Astc),
+            "only Cocos reads mipmaps from an .astc file. Leave out --mipmaps, or add --container ktx."
+        );
+        // Phaser blends every texture as premultiplied, and cannot convert a compressed one.
+        request.settings.premultiply =
+            self.premultiply || matches!(self.preset, Some(Preset::Phaser | Preset::Phaser3));
         Ok(request)
     }
 }

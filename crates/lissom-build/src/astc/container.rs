@@ -8,11 +8,13 @@ use lissom_format::astc::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Block;
+use super::{Block, Options};
 use crate::Fault;
 
 const KTX_BYTE_ORDER: u32 = 0x0403_0201;
 const GL_RGBA: u32 = 0x1908;
+const KTX_TOP_DOWN: &str = "S=r,T=d";
+const KTX_BOTTOM_UP: &str = "S=r,T=u";
 
 /// A file format for ASTC blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +37,9 @@ pub(super) struct Texture<'a> {
     pub height: usize,
     /// Whether the GPU is asked for the sRGB format, which rounds in its own way.
     pub srgb: bool,
-    /// The blocks of the full-size level, row by row from the top.
+    /// Whether the file says that its first row is the picture's last.
+    pub bottom_up: bool,
+    /// The blocks of the full-size level, row by row.
     pub blocks: &'a [u8],
 }
 
@@ -55,21 +59,21 @@ impl Container {
     pub(super) fn is_srgb(self) -> bool {
         self == Self::Ktx2
     }
+}
 
-    /// Makes a file of `levels`, of which the first has the given size.
-    pub(super) fn write(
-        self,
-        block: Block,
-        size: (usize, usize),
-        premultiplied: bool,
-        levels: &[Vec<u8>],
-    ) -> Vec<u8> {
-        match (self, levels) {
-            (Self::Astc, [only]) => astc(block, size, only),
-            (Self::Astc, _) => cocos_mipmaps(block, size, levels),
-            (Self::Ktx, _) => ktx(block, size, levels),
-            (Self::Ktx2, _) => ktx2(block, size, premultiplied, levels),
-        }
+/// Makes a file of `levels`, of which the first has the given size.
+pub(super) fn write(
+    options: &Options,
+    block: Block,
+    size: (usize, usize),
+    premultiplied: bool,
+    levels: &[Vec<u8>],
+) -> Vec<u8> {
+    match (options.container, levels) {
+        (Container::Astc, [only]) => astc(block, size, only),
+        (Container::Astc, _) => cocos_mipmaps(block, size, levels),
+        (Container::Ktx, _) => ktx(block, size, options.bottom_up, levels),
+        (Container::Ktx2, _) => ktx2(block, size, premultiplied, levels),
     }
 }
 
@@ -126,8 +130,13 @@ fn key_value(key: &str, value: &str) -> Vec<u8> {
     entry
 }
 
-fn ktx(block: Block, (width, height): (usize, usize), levels: &[Vec<u8>]) -> Vec<u8> {
-    let notes = key_value("KTXorientation", "S=r,T=d");
+fn ktx(
+    block: Block,
+    (width, height): (usize, usize),
+    bottom_up: bool,
+    levels: &[Vec<u8>],
+) -> Vec<u8> {
+    let notes = key_value("KTXorientation", if bottom_up { KTX_BOTTOM_UP } else { KTX_TOP_DOWN });
     let (no_type, type_bytes, no_format, no_depth, no_layers, faces) = (0, 1, 0, 0, 0, 1);
     let mut file = KTX_MAGIC.to_vec();
     push(&mut file, &[KTX_BYTE_ORDER, no_type, type_bytes, no_format]);
@@ -194,6 +203,9 @@ impl<'a> Texture<'a> {
         let damaged = || Fault::damaged("it is not a whole ASTC, KTX or KTX2 file of 2D blocks");
         let Layout { size, block, srgb, levels } = Layout::read(file).ok_or_else(damaged)?;
         let [width, height] = size.map(|side| side as usize);
-        Ok(Self { block: Block::ALL[block], width, height, srgb, blocks: &file[levels[0].clone()] })
+        let (header, blocks) = (&file[..levels[0].start], &file[levels[0].clone()]);
+        let bottom_up = file.starts_with(&KTX_MAGIC)
+            && memchr::memmem::find(header, KTX_BOTTOM_UP.as_bytes()).is_some();
+        Ok(Self { block: Block::ALL[block], width, height, srgb, bottom_up, blocks })
     }
 }

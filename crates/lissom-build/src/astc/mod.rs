@@ -39,12 +39,20 @@ pub struct Options {
     pub container: Container,
     /// Whether to add every smaller level, down to 1×1. Only the full-size level is judged.
     pub mipmaps: bool,
+    /// Whether rows are stored from the bottom. Only a KTX 1.1 file says so.
+    pub bottom_up: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let blocks = Block::ALL.to_vec();
-        Self { quality: 80.0, blocks, container: Container::default(), mipmaps: false }
+        Self {
+            quality: 80.0,
+            blocks,
+            container: Container::default(),
+            mipmaps: false,
+            bottom_up: false,
+        }
     }
 }
 
@@ -69,6 +77,9 @@ pub struct Encoded {
 ///
 /// Returns `None` if no size passes. The bytes do not depend on the number of threads.
 pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
+    let flipped = options.bottom_up.then(|| judge.source.clone().upside_down());
+    let flipped = flipped.as_ref().map(|picture| Judge::new(picture, judge.alpha));
+    let judge = flipped.as_ref().unwrap_or(judge);
     let found = search::smallest(judge, options)?;
     let size = (judge.source.width, judge.source.height);
     let mut levels = vec![found.blocks];
@@ -87,7 +98,7 @@ pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
     }
     let (block, premultiplied) = (found.codec.block, judge.alpha == AlphaKind::Premultiplied);
     Some(Encoded {
-        bytes: options.container.write(block, size, premultiplied, &levels),
+        bytes: container::write(options, block, size, premultiplied, &levels),
         block,
         levels: levels.len(),
         score: found.finding.score,
@@ -98,7 +109,7 @@ pub fn encode(judge: &Judge, options: &Options) -> Option<Encoded> {
 
 /// The full-size level of an `.astc`, KTX or KTX2 file, as a GPU shows it.
 pub fn decode(file: &[u8]) -> Result<Picture, Fault> {
-    let Texture { block, width, height, srgb, blocks } = Texture::read(file)?;
+    let Texture { block, width, height, srgb, bottom_up, blocks } = Texture::read(file)?;
     let codec = Codec { block, srgb, straight: false };
     let (block_width, block_height) = block.size();
     let mut picture = Picture::filled(width, height, [0; 4]);
@@ -111,7 +122,7 @@ pub fn decode(file: &[u8]) -> Result<Picture, Fault> {
             }
         }
     });
-    Ok(picture)
+    Ok(if bottom_up { picture.upside_down() } else { picture })
 }
 
 /// The choice that is written as `text`, or a message that lists them all.

@@ -17,20 +17,23 @@ pub enum Preset {
     Unity,
     /// three.js's `KTX2Loader`.
     Three,
-    /// Phaser's `load.texture`.
+    /// Phaser 4's `load.texture`.
     Phaser,
+    /// Phaser 3's.
+    Phaser3,
     /// PixiJS 8, whose KTX parser works out a level's length as if every block were 4×4.
     Pixi,
 }
 
 impl Preset {
     /// Every preset.
-    pub const ALL: [Self; 5] = [Self::Cocos, Self::Unity, Self::Three, Self::Phaser, Self::Pixi];
+    pub const ALL: [Self; 6] =
+        [Self::Cocos, Self::Unity, Self::Three, Self::Phaser, Self::Phaser3, Self::Pixi];
 
     /// The sizes that the engine loads, whatever the image's own size.
     pub fn blocks(self) -> Vec<Block> {
         let loads = |block: &Block| match (self, block.size()) {
-            (Self::Cocos | Self::Phaser, _) => true,
+            (Self::Cocos | Self::Phaser | Self::Phaser3, _) => true,
             (Self::Unity, (width, height)) => width == height,
             (Self::Three, size) => matches!(size, (4, 4) | (6, 6)),
             (Self::Pixi, size) => size == (4, 4),
@@ -42,9 +45,14 @@ impl Preset {
     pub fn container(self) -> Container {
         match self {
             Self::Cocos | Self::Unity => Container::Astc,
-            Self::Phaser | Self::Pixi => Container::Ktx,
+            Self::Phaser | Self::Phaser3 | Self::Pixi => Container::Ktx,
             Self::Three => Container::Ktx2,
         }
+    }
+
+    /// Whether the engine's own loader takes the first row for the bottom one.
+    pub fn is_bottom_up(self) -> bool {
+        self == Self::Phaser
     }
 }
 
@@ -55,6 +63,7 @@ impl Display for Preset {
             Self::Unity => "unity",
             Self::Three => "three",
             Self::Phaser => "phaser",
+            Self::Phaser3 => "phaser3",
             Self::Pixi => "pixi",
         })
     }

@@ -238,6 +238,17 @@ fn an_outside_reader_finds_every_level_of_a_ktx2_file() {
 }
 
 #[test]
+fn a_bottom_up_texture_holds_the_last_row_first_and_reads_back_upright() {
+    let picture = painting(3, 40, 30);
+    let options = Options { container: Container::Ktx, ..only("4x4") };
+    let flipped = encode(&straight(&picture.clone().upside_down()), &options).unwrap().bytes;
+    let bottom_up = encode(&straight(&picture), &Options { bottom_up: true, ..options }).unwrap();
+    let blocks = |file| Texture::read(file).unwrap().blocks;
+    assert_eq!(blocks(&bottom_up.bytes), blocks(&flipped));
+    assert_eq!(decode(&bottom_up.bytes).unwrap(), decode(&flipped).unwrap().upside_down());
+}
+
+#[test]
 fn damaged_files_are_refused_without_a_panic() {
     let picture = painting(3, 20, 12);
     for (container, mipmaps) in Container::ALL.into_iter().flat_map(|c| [(c, false), (c, true)]) {

@@ -87,12 +87,12 @@ impl TryFrom<toml::Value> for AtlasChoice {
     }
 }
 
-/// The ASTC block sizes to choose from, none if it is off, and the container that an engine needs.
+/// The ASTC block sizes to choose from, none if it is off, and the engine that they are for.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub(crate) struct AstcChoice {
     pub blocks: Vec<Block>,
-    pub container: Option<Container>,
+    pub preset: Option<Preset>,
 }
 
 impl TryFrom<toml::Value> for AstcChoice {
@@ -103,14 +103,14 @@ impl TryFrom<toml::Value> for AstcChoice {
             toml::Value::Boolean(on) => Block::ALL.into_iter().filter(|_| on).collect(),
             toml::Value::String(name) if !name.starts_with(char::is_numeric) => {
                 let preset: Preset = name.parse()?;
-                return Ok(Self { blocks: preset.blocks(), container: Some(preset.container()) });
+                return Ok(Self { blocks: preset.blocks(), preset: Some(preset) });
             }
             sizes => {
                 let sizes: OneOrMany = sizes.try_into().map_err(|_| "expected `false`, an engine, a block size such as \"6x6\", or a list of sizes")?;
                 sizes.items().iter().map(|size| size.parse()).collect::<Result<_, _>>()?
             }
         };
-        Ok(Self { blocks, container: None })
+        Ok(Self { blocks, preset: None })
     }
 }
 

@@ -85,6 +85,7 @@ impl Settings {
         let lossless = last!(lossless) == Some(&true) || quality >= LOSSLESS_QUALITY;
 
         let choice = last!(astc);
+        let preset = choice.and_then(|choice| choice.preset);
         let astc = astc::Options {
             quality,
             blocks: if lossless {
@@ -94,9 +95,12 @@ impl Settings {
             },
             container: last!(container)
                 .copied()
-                .or(choice.and_then(|choice| choice.container))
+                .or(preset.map(astc::Preset::container))
                 .unwrap_or(self.astc.container),
             mipmaps: *last!(mipmaps).unwrap_or(&self.astc.mipmaps),
+            // A target's loaders and plugins all read from the top.
+            bottom_up: flavour.target.is_none()
+                && preset.map_or(self.astc.bottom_up, astc::Preset::is_bottom_up),
         };
         Treatment {
             skip: last!(skip) == Some(&true),

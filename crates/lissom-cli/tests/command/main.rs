@@ -180,6 +180,11 @@ fn astc_and_atlas_work_alone() {
     desk.expect("astc SAMPLE -o textures --preset phaser --blocks 4x4,6x6", true, &[]);
     assert!(desk.path("textures/art/glow.ktx").is_file());
     desk.expect(
+        "astc SAMPLE -o unity --preset unity --mipmaps",
+        false,
+        &["only Cocos", "--mipmaps"],
+    );
+    desk.expect(
         "atlas SAMPLE -o sheets --name all --scale 0.5 --power-of-two",
         true,
         &["Atlas pages"],
