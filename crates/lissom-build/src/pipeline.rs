@@ -14,7 +14,7 @@ use crate::split::{self, Shipment};
 use crate::store::{Cache, DEFAULT_CACHE_BYTES, Exchange, Output, OutputFile, SharedCache};
 use crate::survey::survey;
 use crate::workshop::Workshop;
-use crate::{Progress, Shard, Target, budget, cocos};
+use crate::{Progress, Shard, Target, budget, cocos, memory};
 
 /// What to make of a folder.
 #[derive(Clone, Debug)]
@@ -157,6 +157,7 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
             progress,
             exchange: exchange.as_ref(),
             shard,
+            memory_bytes: memory::budget_bytes(pool.current_num_threads()),
         },
         split: request.split.as_ref().filter(|_| matches!(request.goal, Goal::Game { .. })),
     };

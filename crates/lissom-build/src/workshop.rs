@@ -14,9 +14,6 @@ use crate::error::{Error, Result};
 use crate::store::{Blob, Cache, Exchange, key};
 use crate::{Fault, Progress, Shard};
 
-/// Jobs that run together may expect to use this much for each thread. A larger one runs alone.
-const MEMORY_BYTES_PER_THREAD: u64 = 300 << 20;
-
 /// Work whose result depends on nothing but what it serialises as.
 pub(crate) trait Job: Serialize + Sync {
     type Record: Clone + Send + Sync + Serialize + DeserializeOwned;
@@ -58,6 +55,8 @@ pub(crate) struct Workshop<'a> {
     pub progress: &'a dyn Progress,
     pub exchange: Option<&'a Exchange<'a>>,
     pub shard: Option<Shard>,
+    /// What the jobs that run together may expect to use. A larger one runs alone.
+    pub memory_bytes: u64,
 }
 
 /// The jobs not yet started, the longest last, and the memory of those under way.
@@ -115,12 +114,14 @@ impl Workshop<'_> {
                 self.exchange.inspect(|&exchange| uploads.spawn(move |_| exchange.send(key)));
             };
             std::thread::scope(|scope| {
-                let feeders: Vec<_> = (0..self.pool.current_num_threads())
-                    .map(|_| scope.spawn(|| feed(&send)))
-                    .collect();
-                feeders
-                    .into_iter()
-                    .try_for_each(|feeder| feeder.join().expect("jobs catch their panics"))
+                // With too little memory for a thread, fewer feed the pool.
+                let start =
+                    |_| std::thread::Builder::new().spawn_scoped(scope, || feed(&send)).ok();
+                let others: Vec<_> =
+                    (1..self.pool.current_num_threads()).filter_map(start).collect();
+                let own = feed(&send);
+                let mut others = others.into_iter();
+                own.and(others.try_for_each(|other| other.join().expect("jobs catch their panics")))
             })
         })?;
         Ok(keys.iter().map(|key| results[key].get().expect("every job ran").clone()).collect())
@@ -155,15 +156,12 @@ impl Workshop<'_> {
         queue: &Mutex<Queue<'a, J>>,
         freed: &Condvar,
     ) -> Option<(Hash, &'a J, Effort)> {
-        let budget = MEMORY_BYTES_PER_THREAD * self.pool.current_num_threads() as u64;
         let mut queue = queue.lock().expect("no panic under the lock");
         while !queue.waiting.is_empty() {
             let in_use = queue.memory_bytes;
-            if let Some(next) = queue
-                .waiting
-                .iter()
-                .rposition(|(_, _, effort)| in_use == 0 || in_use + effort.memory_bytes <= budget)
-            {
+            if let Some(next) = queue.waiting.iter().rposition(|(_, _, effort)| {
+                in_use == 0 || in_use + effort.memory_bytes <= self.memory_bytes
+            }) {
                 queue.memory_bytes += queue.waiting[next].2.memory_bytes;
                 return Some(queue.waiting.remove(next));
             }
