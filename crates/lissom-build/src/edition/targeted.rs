@@ -39,10 +39,11 @@ pub(super) fn make(
         .collect();
     let (pixels, unscaled): (Vec<_>, Vec<_>) =
         singles.iter().map(|&(_, file)| sheets.pixels(files, file)).unzip();
-    let plans = singles
-        .iter()
-        .zip(pixels)
-        .flat_map(|(&(_, file), pixels)| plan(file, pixels, target).map(|plan| (file, plan)));
+    let plans = singles.iter().zip(pixels).flat_map(|(&(position, file), pixels)| {
+        let is_done = sheets.outcome(position).is_some();
+        let plans = if is_done { [Plan::NOTHING; 2] } else { plan(file, pixels, target) };
+        plans.map(|plan| (file, plan))
+    });
     let outcomes = materials.carry_out("Encoding", plans)?;
 
     let mut assembly = Assembly::new(target, flavour);

@@ -13,6 +13,7 @@ const MAX_KEY_BYTES: u64 = 64 << 10;
 pub(crate) const PRIVATE_KEY: &str = "It is a private key.";
 pub(crate) const VARIABLES: &str = "It may hold secrets.";
 pub(crate) const SOURCE_MAP: &str = "It is a source map.";
+const LITTER: &str = "A file manager left it there.";
 pub(super) const SETTINGS: &str = "It holds Lissom's settings.";
 
 /// Why a file should not be published: it is a source map, or a build would leave it out.
@@ -54,6 +55,8 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     match (name.as_str(), extension) {
         (".git" | ".hg" | ".svn", _) => Some("It belongs to version control."),
+        (".ds_store" | "__macosx" | "thumbs.db" | "desktop.ini", _) => Some(LITTER),
+        (name, _) if name.starts_with("._") => Some(LITTER),
         (name, _) if name.starts_with(".env") => Some(VARIABLES),
         (crate::settings::FILE_NAME, _) => Some(SETTINGS),
         (name, "lissom") if name.starts_with('.') => {

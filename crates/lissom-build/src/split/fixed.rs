@@ -1,7 +1,9 @@
 //! The files that are not the loader's to serve: pages, scripts and a host's own.
 
+use std::path::Path;
+
 use lissom_format::trace::Trace;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Item, Layout};
 use crate::edition::Edition;
@@ -22,11 +24,12 @@ pub(super) fn take(
 ) -> Result<(Vec<OutputFile>, Vec<OutputFile>)> {
     let replaced: FxHashSet<_> = items.iter().filter_map(|item| item.replaces.as_ref()).collect();
     let (mut fixed, mut source_maps) = (Vec::new(), Vec::new());
+    let blobs: FxHashMap<_, _> = edition.files.iter().map(|it| (&*it.relative, &it.blob)).collect();
+    for page in &mut edition.report.pages {
+        page.picture = blobs.get(Path::new(&page.output)).map(|&blob| blob.clone());
+    }
     for file in std::mem::take(&mut edition.files) {
         let path = logical_path(&file.relative);
-        for page in edition.report.pages.iter_mut().filter(|page| page.output == path) {
-            page.picture = Some(file.blob.clone());
-        }
         if !replaced.contains(&file.relative) {
             if is_source_map(&path, &file.blob)? { &mut source_maps } else { &mut fixed }
                 .push(file);

@@ -83,9 +83,12 @@ fn listed(manifest: &Manifest, edition: &Edition, item: impl Fn(&str, &str) -> I
         let (whole, sprites) = &mut users[image.texture];
         if image.pieces.is_none() { whole } else { sprites }.push(path.clone());
     }
+    let mut pages = BTreeMap::<_, Vec<_>>::new();
+    for page in &edition.report.pages {
+        pages.entry(&page.output).or_default().push(format!("{ATLAS_FOLDER}/{}", page.name));
+    }
     for (texture, (mut paths, sprites)) in manifest.textures.iter().zip(users) {
-        let pages = edition.report.pages.iter().filter(|page| page.output == texture.plain.file);
-        paths.extend(pages.map(|page| format!("{ATLAS_FOLDER}/{}", page.name)));
+        paths.extend(pages.get(&texture.plain.file).into_iter().flatten().cloned());
         for path in paths {
             let mut plain = item(&path, &texture.plain.file);
             plain.names.extend(sprites.iter().cloned());

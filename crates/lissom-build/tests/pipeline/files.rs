@@ -82,6 +82,23 @@ fn pinned_files_stay_byte_for_byte() {
 }
 
 #[test]
+fn what_file_managers_leave_behind_does_not_ship() {
+    let names = [".DS_Store", "__MACOSX/a.txt", "art/._a.png", "art/Thumbs.db", "art/a.txt"];
+    let game = Game::new(names.map(|name| (name, b"x".into())));
+    let report = game.build();
+    assert_eq!((game.outputs(), report.left_out.len()), (vec!["art/a.txt".into()], 4));
+    assert!(report.warnings.is_empty());
+}
+
+#[test]
+fn a_target_says_when_a_pages_own_script_will_miss_its_files() {
+    let page = b"<script>fetch('a.txt')</script>";
+    let game = Game::new([("index.html", page.into()), ("a.txt", b"x".into())]);
+    let notes = game.target(lissom_build::Target::Web).build().notes;
+    assert_mentions(&notes.concat(), &["will not find its files"]);
+}
+
+#[test]
 fn secrets_are_left_out_and_listed_unless_a_rule_includes_them() {
     let account = format!("{{\"private_key\": {KEY:?}}}");
     let files =

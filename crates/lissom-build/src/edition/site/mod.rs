@@ -28,6 +28,7 @@ const SCRIPT_BYTES: u64 = 24_000;
 
 static LOADS_THROUGH_LISSOM: LazyLock<Regex> =
     LazyLock::new(|| code(r#"lissom-manifest|lissom-release|["'/]lissom/|openStream"#));
+static HAS_SCRIPT: LazyLock<Regex> = LazyLock::new(|| code(r"(?i)<script\b"));
 static HAS_OWN_WORKER: LazyLock<Regex> =
     LazyLock::new(|| code(r"serviceWorker\s*\??\.\s*register\b"));
 
@@ -57,9 +58,10 @@ pub(super) fn unaware_page<'a>(materials: &Materials<'a>) -> Result<Option<&'a A
 
 /// Whether a target, which renames files, is being made of a game that asks for them by their old names.
 pub(super) fn would_miss_its_files(materials: &Materials) -> Result<bool> {
-    let is_plain =
-        matches!(materials.cocos, Recognised::Not) && materials.assets.iter().any(Asset::is_script);
-    Ok(is_plain && unaware_page(materials)?.is_some())
+    let Some(page) = unaware_page(materials)? else { return Ok(false) };
+    let has_script =
+        materials.assets.iter().any(Asset::is_script) || HAS_SCRIPT.is_match(&page.blob.read()?);
+    Ok(has_script && matches!(materials.cocos, Recognised::Not))
 }
 
 fn any_code_has(materials: &Materials, pattern: &Regex) -> Result<bool> {
