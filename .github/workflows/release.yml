@@ -29,18 +29,16 @@ jobs:
         if: github.event_name == 'push'
         run: test "$GITHUB_REF_NAME" = "v$(jq --raw-output .version npm/package.json)"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - uses: mamba-org/setup-micromamba@v2
       - uses: actions/download-artifact@v7
         with:
           path: target/commands
       - name: Add the notices of the libraries that the command links
         run: |
-          micromamba create --yes --quiet --channel conda-forge --prefix "$PWD/target/notices" cargo-bundle-licenses
-          for folder in "$PWD"/target/commands/*; do
-            (cd crates/lissom-cli && ../../target/notices/bin/cargo-bundle-licenses --format yaml --output "$folder/THIRD-PARTY.yml")
-          done
+          cargo install --locked cargo-bundle-licenses@5.0.0
+          (cd crates/lissom-cli && cargo bundle-licenses --format yaml --output ../../target/THIRD-PARTY.yml)
+          for folder in target/commands/*; do cp target/THIRD-PARTY.yml "$folder"; done
       - run: cargo xtask dist target/commands
-      - run: cargo package --locked --workspace
+      - run: cargo publish --locked --workspace --dry-run
       - name: Make an archive of each command, and the checksums
         working-directory: target/dist
         run: |
