@@ -104,8 +104,13 @@ test("the tutorial works as it is written", needsLissom, async (t) => {
 
   const assertPlaysOffline = async (colour) => {
     await awaitWorker(player);
+    const pages = () => fetched.filter((name) => name === "").length;
+    const pagesBefore = pages();
     await player.context().setOffline(true);
     assert.equal(await lanternIn(player), colour);
+    assert.equal(pages(), pagesBefore, "the page came from the network");
+    const originals = fetched.filter((name) => /^(art|sound)\/|\.json$/.test(name));
+    assert.deepEqual(originals, []);
     await player.context().setOffline(false);
   };
 
@@ -113,10 +118,13 @@ test("the tutorial works as it is written", needsLissom, async (t) => {
     async Record() {
       assert.equal(await lanternIn(recorder), "red");
       await recorder.waitForTimeout(3000);
-      const chime = recorder.waitForResponse(/chime/);
-      // Lanterns rise, so this taps all the way down the first one's path.
-      for (let y = 0; y < 480; y += 40) await recorder.mouse.click(50, y);
-      await chime;
+      let hasChimed = false;
+      recorder.on("response", (response) => (hasChimed ||= response.url().includes("chime")));
+      // Lanterns rise, so this taps along the first one's path until it is there.
+      for (let taps = 0; !hasChimed; taps++) {
+        assert(taps < 5000, "no tap hit a lantern");
+        await recorder.mouse.click(50, (taps * 40) % 480);
+      }
       await recorder.close();
       const said = await terminal.pressCtrlC();
       assert.match(terminal.read("trace.txt"), /ms +sound\/chime.ogg\n$/);
@@ -136,10 +144,6 @@ test("the tutorial works as it is written", needsLissom, async (t) => {
     async "Roll back"() {
       assert.equal(await lanternIn(player), "red");
       await assertPlaysOffline("red");
-      assert.deepEqual(
-        fetched.filter((name) => /^(art|sound)\/|\.json$/.test(name)),
-        [],
-      );
       await terminal.pressCtrlC();
     },
   };

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{cargo, run, target};
+use crate::shell::{cargo, root, run, target};
 use crate::toolchains;
 
 /// A phone's app brings its own window and GL context.
@@ -28,12 +28,17 @@ pub fn check(only: Option<&String>) -> Result<()> {
             continue;
         }
         let line = format!(
-            "check --locked --ignore-rust-version --profile chore --target {name} {selection}"
+            "check --locked --keep-going --ignore-rust-version --profile chore --target {name} {selection}"
         );
         let mut check = cargo(&line);
         check.arg("--target-dir").arg(target().join("cross"));
         // Nothing is linked, so the libraries' C need not be compiled, which would take each system's SDK.
-        check.envs(["CC", "CXX", "AR"].map(|tool| (format!("{tool}_{name}"), "true")));
+        let nothing = root().join("xtask/no-compiler.sh");
+        check.envs(
+            ["CC", "CXX", "AR"].map(|tool| (format!("{tool}_{name}").replace('-', "_"), &nothing)),
+        );
+        // The first keeps `cc` from looking for Apple's SDK, and the second LAME from configuring.
+        check.envs([("CRATE_CC_NO_DEFAULTS", "1"), ("DOCS_RS", "1")]);
         run(check.env("RUSTC", toolchains::rustc(name, version)?))?;
     }
     Ok(())
