@@ -4,8 +4,8 @@ use std::any::Any;
 use std::hint::black_box;
 
 const BYTES_PER_THREAD: u64 = 300 << 20;
-/// As libdeflate, libjpeg and astcenc put it.
-const COMPLAINTS: [&str; 3] = ["out of memory", "Insufficient memory", "OUT_OF_MEM"];
+/// As libdeflate and libjpeg put it.
+const COMPLAINTS: [&str; 2] = ["out of memory", "Insufficient memory"];
 
 /// What jobs may share. A container on a large machine often has many cores and little memory.
 pub(crate) fn budget_bytes(threads: usize) -> u64 {

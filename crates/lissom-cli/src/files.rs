@@ -32,7 +32,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Names the file, the fault and the way out.
 pub fn failed(action: &str, path: &Path, cause: &io::Error) -> anyhow::Error {
     let advice = match cause.kind() {
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
             " Free some space, and run the command again."
         }
         ErrorKind::NotFound => " Check the path.",

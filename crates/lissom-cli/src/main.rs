@@ -9,6 +9,7 @@ mod config;
 mod destinations;
 mod files;
 mod keys;
+mod memory;
 mod pipeline;
 mod publish;
 mod reddot;

@@ -95,8 +95,10 @@ impl Codec {
     fn with_context<T>(self, effort: Option<Effort>, task: impl FnOnce(&mut Context) -> T) -> T {
         let idle = || IDLE.lock().expect("nothing panics while holding the list");
         let found = idle().get_mut(&(self, effort)).and_then(Vec::pop);
-        let mut context =
-            found.unwrap_or_else(|| Context::new(&self.config(effort)).expect(ACCEPTED));
+        let mut context = found.unwrap_or_else(|| {
+            // Its settings have been checked, so only memory can be lacking.
+            Context::new(&self.config(effort)).unwrap_or_else(|_| crate::memory::run_out())
+        });
         let result = task(&mut context);
         idle().entry((self, effort)).or_default().push(context);
         result

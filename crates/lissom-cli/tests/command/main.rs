@@ -5,6 +5,7 @@ mod manners;
 mod players;
 mod publish;
 mod s3;
+mod stress;
 
 use std::collections::BTreeMap;
 use std::fs;
