@@ -10,7 +10,8 @@ use lissom_build::settings::Settings;
 use lissom_build::{Target, audio, build, sheet};
 use serde_json::{Value, json};
 
-use super::{fuzz, played};
+use super::played;
+use super::trials::fuzz;
 use crate::game::{Game, sample, samples};
 
 /// Changes the file `changed` of the sample game, and compiles `source`.

@@ -8,7 +8,8 @@ use lissom_format::compiled::Format;
 use lissom_format::release::{HEAD_PATH, Head, Index, apply_patch, object_path};
 use lissom_format::{map, model, reddot, skeleton};
 
-use super::{fuzz, played};
+use super::played;
+use super::trials::fuzz;
 use crate::game::{sample, samples};
 use crate::player::Player;
 

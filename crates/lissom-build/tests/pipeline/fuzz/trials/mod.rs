@@ -1,12 +1,9 @@
-//! Gives each parser changed copies of sound files, and uses whatever it accepts.
+//! Gives a parser changed copies of sound files, and fails if it panics or takes much memory.
 //!
 //! The cases are the same in every run. For new ones, set `LISSOM_FUZZ_SECONDS` to the time that
 //! each test may take. Keep what they find as a test of its own, with the right message.
 
 mod mutate;
-mod played;
-mod sources;
-mod stored;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -22,7 +19,7 @@ const MAX_MEMORY_BYTES: u64 = 600 << 20;
 const MAX_ANCESTORS: usize = 64;
 
 /// `read` tells whether it accepted a case. It must accept each seed.
-fn fuzz(name: &str, cases: usize, seeds: &[Vec<u8>], read: impl Fn(&[u8]) -> bool) {
+pub fn fuzz(name: &str, cases: usize, seeds: &[Vec<u8>], read: impl Fn(&[u8]) -> bool) {
     assert!(seeds.iter().all(|seed| read(seed)), "{name} refuses a seed");
     let seconds = std::env::var("LISSOM_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
     let end = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
