@@ -15,7 +15,7 @@ mod budget;
 mod cocos;
 pub mod compile;
 pub mod cutout;
-mod dragonbones;
+
 mod edition;
 mod error;
 mod fault;

@@ -1,16 +1,14 @@
 //! Assets' ids, as records abbreviate them and as files are named after them.
 
-const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+use data_encoding::{BASE64, HEXLOWER};
 
 /// Spells out an id of 22 characters as a UUID. A sub-asset's `@` suffix stays, as do other ids.
 pub(super) fn expand(id: &str) -> String {
     let (short, suffix) = id.split_at(id.find('@').unwrap_or(id.len()));
     let digits = || {
-        let (start, pairs) = short.split_at_checked(2).filter(|_| short.len() == 22)?;
-        let value = |letter| BASE64.iter().position(|&known| known == letter);
-        pairs.as_bytes().as_chunks().0.iter().try_fold(start.to_owned(), |digits, &[high, low]| {
-            Some(format!("{digits}{:03x}", value(high)? << 6 | value(low)?))
-        })
+        let (start, rest) = short.split_at_checked(2)?;
+        let bytes = BASE64.decode(rest.as_bytes()).ok().filter(|bytes| bytes.len() == 15)?;
+        Some(format!("{start}{}", HEXLOWER.encode(&bytes)))
     };
     digits().map_or(id.to_owned(), |digits| {
         let groups = [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &digits[group]);

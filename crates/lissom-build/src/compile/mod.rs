@@ -2,6 +2,7 @@
 //!
 //! Under a target, each is compiled beside its original, and listed in the manifest's `compiled`.
 
+mod dragonbones;
 mod gltf;
 pub mod reddot;
 mod sources;
@@ -9,7 +10,7 @@ mod spreadsheet;
 mod tiled;
 
 pub(crate) use self::gltf::embedded_images;
-pub use self::sources::Sources;
+pub(crate) use self::sources::Sources;
 use crate::Fault;
 use crate::survey::Index;
 
@@ -27,7 +28,7 @@ pub(crate) struct Compiler {
 type Compiled = Result<Vec<u8>, Fault>;
 
 const COMPILERS: &[Compiler] =
-    &[crate::dragonbones::COMPILER, gltf::COMPILER, reddot::COMPILER, tiled::COMPILER];
+    &[dragonbones::COMPILER, gltf::COMPILER, reddot::COMPILER, tiled::COMPILER];
 
 /// The compiler for a file, if there is one.
 pub(crate) fn compiler(path: &str, bytes: &[u8]) -> Option<&'static Compiler> {

@@ -4,19 +4,14 @@ use crate::Fault;
 use crate::survey::Index;
 
 /// A game's files, by logical path.
-pub struct Sources<'a> {
+pub(crate) struct Sources<'a> {
     /// Each file's path, and its size if it is an image.
-    pub(crate) files: &'a [(&'a str, Option<[u32; 2]>)],
-    pub(crate) index: &'a Index,
-    pub(crate) read: &'a dyn Fn(usize) -> Option<Vec<u8>>,
+    pub files: &'a [(&'a str, Option<[u32; 2]>)],
+    pub index: &'a Index,
+    pub read: &'a dyn Fn(usize) -> Option<Vec<u8>>,
 }
 
 impl<'a> Sources<'a> {
-    /// Every file's logical path.
-    pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.files.iter().map(|(path, _)| *path)
-    }
-
     /// The logical path of the file that `from` calls `name`, which is a path from its own folder.
     /// Case, the form of accents and the direction of slashes are ignored where they must be.
     pub fn find(&self, from: &str, name: &str) -> Option<&'a str> {

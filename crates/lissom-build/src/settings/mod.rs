@@ -1,5 +1,6 @@
 //! `lissom.toml`. `docs/settings.md` describes every key.
 
+mod mistakes;
 mod patterns;
 mod publish;
 mod rule;

@@ -4,6 +4,7 @@
 
 mod animation;
 mod bones;
+mod events;
 mod json;
 mod keys;
 mod mesh;
@@ -21,7 +22,7 @@ use self::textures::Textures;
 use crate::Fault;
 use crate::compile::{Compiler, Sources};
 
-pub(crate) const COMPILER: Compiler = Compiler { kind: Skeleton::KIND, recognises, compile };
+pub(super) const COMPILER: Compiler = Compiler { kind: Skeleton::KIND, recognises, compile };
 
 const VERSIONS: [&str; 5] = ["4.0", "4.5", "5.0", "5.5", "5.6"];
 /// The most numbers that a file's meshes and animations may come to, as a few bytes can ask for many.
