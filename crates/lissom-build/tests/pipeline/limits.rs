@@ -8,10 +8,12 @@ use lissom_build::grid::Picture;
 use lissom_build::{Shard, audio, sheet};
 use lissom_format::compiled::{Error, Format};
 use lissom_format::map::{Grid, Layer, LayerKind, Map, Orientation};
+use lissom_format::release::{HEAD_PATH, Head};
 use lissom_format::trace::Trace;
 use serde_json::{Value, json};
 
 use crate::game::{assert_mentions, sample, samples};
+use crate::player::Player;
 
 /// The fault of a file that is put among those of the sample game.
 fn refusal(path: &str, file: impl ToString, others: &[(&str, &[u8])]) -> String {
@@ -273,4 +275,17 @@ fn a_mixer() {
 #[test]
 fn shards() {
     assert_eq!(["1/1000", "1/1001"].map(|text| text.parse::<Shard>().is_ok()), [true, false]);
+}
+
+#[test]
+fn a_releases_head() {
+    let plays = |earlier: usize| {
+        let mut player = Player { store: Default::default(), ..Player::frozen() };
+        let head = Head::from_bytes(&player.cdn[HEAD_PATH], None).unwrap();
+        let head = Head { earlier: vec![[0; 4]; earlier], ..head };
+        player.cdn.insert(HEAD_PATH.into(), head.to_bytes(None));
+        player.options.public_key = None;
+        player.play().is_some()
+    };
+    assert_eq!([262_000, 1 << 18].map(plays), [true, false]);
 }

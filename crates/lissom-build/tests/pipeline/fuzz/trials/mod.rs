@@ -1,4 +1,4 @@
-//! Gives a parser changed copies of sound files, and fails if it panics or takes much memory.
+//! Gives a parser changed copies of valid files, and fails if it panics or takes much memory.
 //!
 //! The cases are the same in every run. For new ones, set `LISSOM_FUZZ_SECONDS` to the time that
 //! each test may take. Keep what they find as a test of its own, with the right message.
