@@ -35,6 +35,7 @@ const LINES = [
   // Booting each game twice would take longer than all else here. Its own tests do that.
   [/^lissom verify /, (desk, line) => desk.run(`${line} --help`)],
   [/^(lissom|vite|rolldown|set) /, (desk, line) => desk.run(line)],
+  [/^npm install .* lissom$/, () => assertHas("npm/package.json", '"name": "lissom"')],
   [/^cargo xtask /, (_, line) => assertHas("xtask/src/main.rs", `("${line.split(" ")[2]}"`)],
   [/^cargo run .*--example window /, () => assertHas("xtask/src/test.rs", "examples/window")],
   [
