@@ -48,7 +48,7 @@ fn a_following_pitch_is_exact_and_does_not_alias() {
 
 #[test]
 fn drum_hits_are_played_once_each_and_on_time() {
-    let starts_s = [0.0, 0.25, 0.375, 0.5, 0.6, 0.7, 0.93, 1.055];
+    let starts_s = [0.0, 0.25, 0.375, 0.5, 0.6, 0.68, 0.76, 0.93, 1.055];
     type Drum = fn(f64, f64) -> f64;
     let drums: [(&str, Drum); 4] = [
         ("click", |age, _| if age < 0.002 { sine(2000.0, age) } else { 0.0 }),

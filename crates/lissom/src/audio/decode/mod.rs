@@ -185,14 +185,17 @@ pub fn append(
     // Arithmetic on the tiniest numbers is slow on some processors.
     let flush = |sample: f32| if sample.abs() < 1e-12 { 0.0 } else { sample };
     for (side, plane) in clip.iter_mut().enumerate().take(channels) {
-        let frames = samples.chunks_exact(channels);
-        if channels <= 2 {
-            plane.extend(frames.map(|frame| flush(frame[side])));
+        if channels == 1 {
+            plane.extend(samples.iter().copied().map(flush));
+        } else if channels == 2 {
+            let frames = samples.as_chunks().0.iter();
+            plane.extend(frames.map(|&[left, right]| flush(if side == 0 { left } else { right })));
         } else {
             let share = |channel: usize| {
                 speakers(channels)[order.map_or(channel, |order| order[channel])][side]
             };
             let shares: Vec<_> = (0..channels).map(share).collect();
+            let frames = samples.chunks_exact(channels);
             plane.extend(
                 frames.map(|frame| flush(frame.iter().zip(&shares).map(|(a, b)| a * b).sum())),
             );

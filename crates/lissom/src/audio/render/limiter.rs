@@ -2,7 +2,7 @@
 
 use super::{BLOCK, Block};
 use crate::audio::Frame;
-use crate::audio::lanes::{Lanes, fours};
+use crate::audio::lanes::{Lanes, Line, fours};
 
 const CEILING: f32 = 0.98;
 /// Longer than half a period of the lowest note, which would otherwise be reshaped.
@@ -30,13 +30,12 @@ impl Limiter {
             .iter()
             .fold(Lanes::ZERO, |peaks, four| peaks.fast_max(Lanes::from(*four).abs()));
         let bearable = CEILING / peaks.to_array().into_iter().fold(CEILING, f32::max);
-        let Some(([left, right], bearable_before)) = self.waiting.replace((*block, bearable))
-        else {
-            self.gain = bearable;
+        let Some(([left, right], bearable_before)) = &mut self.waiting else {
+            (self.waiting, self.gain) = (Some((*block, bearable)), bearable);
             return false;
         };
         // The gain is bearable at both ends of a block, and so on the line between them.
-        let limit = bearable.min(bearable_before);
+        let limit = bearable.min(std::mem::replace(bearable_before, bearable));
         self.held_blocks =
             if limit < self.gain * 1.02 && limit < 1.0 { 0.0 } else { self.held_blocks + 1.0 };
         let is_released = self.held_blocks > HOLD_S * self.blocks_per_second;
@@ -44,10 +43,13 @@ impl Limiter {
             if is_released { 1.0 + 1.0 / (RELEASE_S * self.blocks_per_second) } else { 1.0 };
         let target = (self.gain * growth).min(limit);
         let slope = (target - self.gain) / BLOCK as f32;
-        for (frame, out) in out.iter_mut().enumerate() {
-            let gain = self.gain + slope * frame as f32;
-            *out = [left[frame] * gain, right[frame] * gain];
+        let mut gain = Line::new(self.gain, slope);
+        for ((out, left), right) in out.as_chunks_mut::<4>().0.iter_mut().zip(fours(left)).zip(fours(right)) {
+            let gain = gain.step();
+            let [left, right] = [left, right].map(|side| (Lanes::from(*side) * gain).to_array());
+            *out = std::array::from_fn(|frame| [left[frame], right[frame]]);
         }
+        [*left, *right] = *block;
         self.gain = target;
         true
     }

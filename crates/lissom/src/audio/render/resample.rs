@@ -51,7 +51,7 @@ impl Kernel {
         let phase_bits = 9 - (narrowing as u32).ilog2();
         let (phases, half) = (1 << phase_bits, (taps / 2) as f64);
         let mut rows = vec![0.0; phases * taps];
-        for (phase, row) in rows.chunks_mut(taps).enumerate() {
+        for (phase, row) in rows.chunks_mut(taps).enumerate().take(phases / 2 + 1) {
             for (tap, weight) in row.iter_mut().enumerate() {
                 let distance = tap as f64 + 1.0 - half - phase as f64 / phases as f64;
                 let angle = PI * distance / narrowing;
@@ -60,6 +60,10 @@ impl Kernel {
             }
             let total: f32 = row.iter().sum();
             row.iter_mut().for_each(|weight| *weight /= total);
+        }
+        // The later phases are the earlier ones backwards.
+        for at in (phases / 2 + 1) * taps..rows.len() {
+            rows[at] = rows[(phases + 1) * taps - 1 - at];
         }
         Self { taps, phase_bits, rows }
     }
@@ -113,7 +117,7 @@ impl Kernel {
 /// The window at `x` from −1 to 1, unscaled: the Bessel function I₀ by its series.
 fn kaiser(x: f64) -> f64 {
     let quarter_square = BETA * BETA * (1.0 - x * x) / 4.0;
-    (1..16).rev().fold(1.0, |sum, k| 1.0 + sum * quarter_square / f64::from(k * k))
+    (1..16).rev().fold(1.0, |sum, k| 1.0 + sum * (quarter_square * (1.0 / f64::from(k * k))))
 }
 
 pub struct Resampler {

@@ -18,8 +18,9 @@ const SHORTEST_FADE_S: f32 = 0.0015;
 const REACH_S: f32 = 0.0125;
 /// What follows an onset for this long is never repeated.
 const GUARD_S: f32 = 0.035;
-/// Even in a hurry, this much is played from an onset's place.
-const SHORTEST_HIT_S: f32 = 0.008;
+/// In a hurry, this much is played from an onset's place before a crossfade starts to leave it.
+const SHORTEST_HIT_S: f32 = 0.005;
+const LONGEST_HIT_S: f32 = 0.012;
 /// Onsets that are closer than this are played as one.
 const SHORTEST_GAP_S: f32 = 0.025;
 /// If onsets come too thickly to be played in time, those that are this late are given up.
@@ -112,10 +113,9 @@ impl Planner {
         let held = if tempo < 1.0 {
             guarded
         } else {
-            // Leaving a hit halfway to the next hurries its decay too, so that the two stay distinct.
-            let shortest = self.frames(SHORTEST_HIT_S);
-            (cursor + due - fade * 3 / 2)
-                .clamp(last + shortest, last + (budget / 2).clamp(shortest, hop))
+            // Leaving a hit early hurries its decay too, so that it stays distinct from the next.
+            let [shortest, longest] = [SHORTEST_HIT_S, LONGEST_HIT_S].map(|hit_s| self.frames(hit_s));
+            (cursor + due - fade * 3 / 2).clamp(last + shortest, last + (budget / 4).clamp(shortest, longest))
         };
         if let frames @ 1.. = held.min(barrier - fade) - cursor {
             return Run::straight(frames);

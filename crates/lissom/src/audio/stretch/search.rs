@@ -16,18 +16,22 @@ const EDGE_COST: f32 = 20.0;
 /// Keeps silence from being divided by.
 const TINY: f32 = 1e-15;
 
+type Coarse = [[f32; LONGEST_COARSE]; 3];
+
 /// Working memory, which all voices share.
 pub struct Scratch {
     /// For [`Source::read`].
     pub spare: [Vec<f32>; 2],
     /// The waveform at the cursor, and that of the window, in mono.
     mono: [Vec<f32>; 2],
+    /// The same two at the coarse rate, and the likeness at each place.
+    coarse: Box<Coarse>,
 }
 
 impl Scratch {
     pub fn new() -> Self {
         let pair = || [vec![0.0; LONGEST_READ], vec![0.0; LONGEST_READ]];
-        Self { spare: pair(), mono: pair() }
+        Self { spare: pair(), mono: pair(), coarse: Box::new([[0.0; _]; 3]) }
     }
 }
 
@@ -57,23 +61,22 @@ impl Search {
         let (first, last_lag) =
             (*self.window.start(), (self.window.end() - self.window.start()) as usize);
 
-        let Scratch { spare, mono: [pattern, field] } = scratch;
+        let Scratch { spare, mono: [pattern, field], coarse } = scratch;
         let (pattern, field) =
             (&mut pattern[..length], &mut field[..(length + last_lag).next_multiple_of(4)]);
         let sign = right_sign(source, self.from, length, spare);
         fold_to_mono(source, self.from, sign, pattern, spare);
         fold_to_mono(source, first, sign, field, spare);
 
-        let rough = self.coarse_lag(pattern, field, stride, last_lag / stride) * stride;
+        let rough = self.coarse_lag(pattern, field, stride, last_lag / stride, coarse) * stride;
         let (lag, likeness, gain) =
             refine(pattern, field, rough.saturating_sub(stride), (rough + stride).min(last_lag));
         Found { place: first + lag as i64, likeness, gain }
     }
 
-    fn coarse_lag(&self, pattern: &[f32], field: &[f32], stride: usize, last_lag: usize) -> usize {
-        let [mut small_pattern, mut small_field, mut likeness] = [[0.0; LONGEST_COARSE]; 3];
-        let pattern = decimate(pattern, stride, &mut small_pattern);
-        let field = decimate(field, stride, &mut small_field);
+    fn coarse_lag(&self, pattern: &[f32], field: &[f32], stride: usize, last_lag: usize, [small_pattern, small_field, likeness]: &mut Coarse) -> usize {
+        let pattern = decimate(pattern, stride, small_pattern);
+        let field = decimate(field, stride, small_field);
         let own_energy = dot(pattern, pattern);
         let mut energy = Sliding::new(field, pattern.len(), 0);
         for (lag, likeness) in likeness[..=last_lag].iter_mut().enumerate() {
