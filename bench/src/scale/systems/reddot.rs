@@ -13,7 +13,7 @@ use crate::figures::Figures;
 const SIZES: [usize; 3] = [100, 10_000, 100_000];
 const BUSY: usize = 1000;
 const CHANGES: usize = 20_000;
-const FEW_MARKS: usize = 80;
+const FEW_MARKS: usize = 50;
 const NOW: i64 = 1_800_000_000;
 
 pub fn measure(_: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
