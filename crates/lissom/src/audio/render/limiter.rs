@@ -44,7 +44,9 @@ impl Limiter {
         let target = (self.gain * growth).min(limit);
         let slope = (target - self.gain) / BLOCK as f32;
         let mut gain = Line::new(self.gain, slope);
-        for ((out, left), right) in out.as_chunks_mut::<4>().0.iter_mut().zip(fours(left)).zip(fours(right)) {
+        for ((out, left), right) in
+            out.as_chunks_mut::<4>().0.iter_mut().zip(fours(left)).zip(fours(right))
+        {
             let gain = gain.step();
             let [left, right] = [left, right].map(|side| (Lanes::from(*side) * gain).to_array());
             *out = std::array::from_fn(|frame| [left[frame], right[frame]]);

@@ -80,6 +80,9 @@ impl Stretcher {
         let (run, played) = (&self.run, self.played as f32);
         let [spare, other] = &mut scratch.spare;
         let new = source.read(channel, self.cursor, &mut spare[..out.len()]);
+        if self.played >= run.fade && run.gain == 1.0 {
+            return out.copy_from_slice(new);
+        }
         let recovery = (1.0 - run.gain) / run.frames as f32;
         let mut gain = Line::new(run.gain + recovery * played, recovery);
         if self.played >= run.fade {

@@ -10,9 +10,10 @@ use crate::audio::source::{Route, Source};
 /// The time between jumps is set so that each is about this long, as far as the next two allow.
 /// Fewer jumps blur the rhythm, and more roughen chords.
 const JUMP_S: f32 = 0.024;
-const SHORTEST_HOP_S: f32 = 0.018;
+const SHORTEST_HOP_S: f32 = 0.03;
 const LONGEST_HOP_S: f32 = 0.06;
-const FADE_S: f32 = 0.018;
+/// For slowing down, and for speeding up, where the two sides are further apart and blend less well.
+const FADES_S: [f32; 2] = [0.018, 0.012];
 const SHORTEST_FADE_S: f32 = 0.0015;
 /// How far a jump may land from its aim. Both ways together hold a period of 40 Hz.
 const REACH_S: f32 = 0.0125;
@@ -56,6 +57,10 @@ fn hop_s(tempo: f32) -> f32 {
     (JUMP_S / (tempo - 1.0).abs()).clamp(SHORTEST_HOP_S, LONGEST_HOP_S)
 }
 
+fn fade_s(tempo: f32) -> f32 {
+    FADES_S[usize::from(tempo > 1.0)]
+}
+
 pub struct Planner {
     rate_hz: f32,
     onsets: Onsets,
@@ -77,7 +82,7 @@ impl Planner {
     }
 
     fn horizon(&self, cursor: i64, ideal: i64, tempo: f32) -> i64 {
-        let run_s = hop_s(tempo) + 2.0 * FADE_S;
+        let run_s = hop_s(tempo) + 2.0 * fade_s(tempo);
         cursor.max(ideal + self.frames(run_s * tempo)) + self.frames(run_s + 2.0 * REACH_S)
     }
 
@@ -108,14 +113,16 @@ impl Planner {
         // In frames of output: until the barrier should be heard, and from the last onset to it.
         let due = (((barrier + lead) as f64 - ideal) / f64::from(tempo)).min(1e9) as i64 - lead;
         let budget = (gap as f32 / tempo.max(1.0)) as i64;
-        let fade = self.frames(FADE_S).min(budget / 4).max(shortest_fade).min(ahead);
+        let fade = self.frames(fade_s(tempo)).min(budget / 4).max(shortest_fade).min(ahead);
         let guarded = last + self.frames(GUARD_S).min(gap / 2);
         let held = if tempo < 1.0 {
             guarded
         } else {
             // Leaving a hit early hurries its decay too, so that it stays distinct from the next.
-            let [shortest, longest] = [SHORTEST_HIT_S, LONGEST_HIT_S].map(|hit_s| self.frames(hit_s));
-            (cursor + due - fade * 3 / 2).clamp(last + shortest, last + (budget / 4).clamp(shortest, longest))
+            let [shortest, longest] =
+                [SHORTEST_HIT_S, LONGEST_HIT_S].map(|hit_s| self.frames(hit_s));
+            (cursor + due - fade * 3 / 2)
+                .clamp(last + shortest, last + (budget / 4).clamp(shortest, longest))
         };
         if let frames @ 1.. = held.min(barrier - fade) - cursor {
             return Run::straight(frames);

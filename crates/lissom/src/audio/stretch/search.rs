@@ -74,7 +74,14 @@ impl Search {
         Found { place: first + lag as i64, likeness, gain }
     }
 
-    fn coarse_lag(&self, pattern: &[f32], field: &[f32], stride: usize, last_lag: usize, [small_pattern, small_field, likeness]: &mut Coarse) -> usize {
+    fn coarse_lag(
+        &self,
+        pattern: &[f32],
+        field: &[f32],
+        stride: usize,
+        last_lag: usize,
+        [small_pattern, small_field, likeness]: &mut Coarse,
+    ) -> usize {
         let pattern = decimate(pattern, stride, small_pattern);
         let field = decimate(field, stride, small_field);
         let own_energy = dot(pattern, pattern);
