@@ -22,6 +22,7 @@
 mod bound;
 mod budget;
 mod chart;
+mod front;
 mod grid;
 mod landmarks;
 mod queue;

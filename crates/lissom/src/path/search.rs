@@ -1,13 +1,11 @@
 //! One best-first search, which can stop after any cell and go on later.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::BinaryHeap;
-
 use glam::IVec2;
 
 use super::bound::Bound;
 use super::budget::Budget;
 use super::chart::Chart;
+use super::front::Front;
 use super::grid::cost_of;
 use super::terrain::{Direction, Place, STEPS, Terrain, directions};
 
@@ -45,35 +43,6 @@ impl Visit {
     }
 }
 
-/// A cell to expand, ordered by the least that a route through it can cost.
-#[derive(Clone, Copy)]
-struct Open {
-    total: u64,
-    cell: IVec2,
-}
-
-impl Ord for Open {
-    #[inline(always)]
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.total.cmp(&other.total)
-    }
-}
-
-impl PartialOrd for Open {
-    #[inline(always)]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Open {
-    fn eq(&self, other: &Self) -> bool {
-        self.total == other.total
-    }
-}
-
-impl Eq for Open {}
-
 /// A route that is being followed back from its goal.
 struct Trail {
     cells: Vec<IVec2>,
@@ -95,9 +64,7 @@ pub(super) struct Search {
     goals: Vec<IVec2>,
     routes_wanted: usize,
     bound: Bound,
-    open: BinaryHeap<Reverse<Open>>,
-    /// Cells that tie with the last one expanded. They need no heap, and the deepest goes first.
-    ties: Vec<Open>,
+    front: Front,
     trail: Option<Trail>,
 }
 
@@ -127,14 +94,13 @@ impl Search {
         self.routes_wanted = if wants_all { self.goals.len() } else { self.goals.len().min(1) };
         self.bound = Bound::new(chart, &self.goals);
         self.visits[chart.terrain.place(start)] = Visit::new(self.first_cost, Visit::NO_ARRIVAL);
-        self.ties.push(Open { total: 0, cell: start });
+        self.front.push(self.first_cost, start);
     }
 
     pub fn end(&mut self, chart: &mut Chart) {
         self.goals.drain(..).for_each(|goal| chart.terrain.set_goal(goal, false));
         self.found.clear();
-        self.open.clear();
-        self.ties.clear();
+        self.front.clear();
         self.trail = None;
     }
 
@@ -146,8 +112,8 @@ impl Search {
             }
             if let Some(trail) = self.trail.take() {
                 self.follow_back(&chart.terrain, trail, budget);
-            } else if let Some(next) = self.ties.pop().or_else(|| Some(self.open.pop()?.0)) {
-                self.expand(chart, next, budget);
+            } else if let Some(cell) = self.front.pop() {
+                self.expand(chart, cell, budget);
             } else {
                 break;
             }
@@ -156,7 +122,7 @@ impl Search {
     }
 
     #[inline(always)]
-    fn expand(&mut self, chart: &Chart, Open { total, cell }: Open, budget: &mut Budget) {
+    fn expand(&mut self, chart: &Chart, cell: IVec2, budget: &mut Budget) {
         let terrain = &chart.terrain;
         let place = terrain.place(cell);
         let visit = self.visits[place];
@@ -182,8 +148,7 @@ impl Search {
             self.visits[next] = Visit::new(cost, direction);
             self.last_cost = self.last_cost.max(cost);
             let cell = cell + STEPS[direction] * steps as i32;
-            let open = Open { total: cost + self.bound.from(chart, cell, next), cell };
-            if open.total == total { self.ties.push(open) } else { self.open.push(Reverse(open)) }
+            self.front.push(cost + self.bound.from(chart, cell, next), cell);
         }
         budget.spend(work);
     }
