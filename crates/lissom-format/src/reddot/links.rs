@@ -56,6 +56,7 @@ impl Table {
     /// The table's structure, or its problems.
     pub fn links(&self) -> Result<Links, Vec<Problem>> {
         let (mut links, mut problems) = (Links::default(), Vec::new());
+        links.by_id.reserve(self.rows.len());
         let mut report = |row: usize, flaw| problems.push(Problem { row, flaw });
         for (at, row) in self.rows.iter().enumerate() {
             if !is_plain(&row.id) {

@@ -161,6 +161,7 @@ impl Circuit {
         self.lamps[lamp as usize].shown
     }
 
+    #[inline]
     pub fn is_leaf(&self, lamp: u32) -> bool {
         self.lamps[lamp as usize].wiring.is_leaf
     }
@@ -191,7 +192,7 @@ impl Circuit {
     }
 
     /// Sets a lamp's glow, by default from its children. Returns the old one and the new.
-    #[inline]
+    #[inline(always)]
     fn light(&mut self, at: u32, forced: Option<Glow>) -> [Glow; 2] {
         let lamp = &mut self.lamps[at as usize];
         let Glow { count, rank } = forced.unwrap_or_else(|| {

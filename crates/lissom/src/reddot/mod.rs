@@ -146,9 +146,12 @@ impl<World, Args: Clone> RedDots<World, Args> {
         let shape = Shape::new(table, settings)?;
         let gates = gates::Gates::new(calendar, shape.features.len());
         let tree = Tree {
-            entries: Vec::new(),
+            entries: Vec::with_capacity(shape.members.len()),
             circuit: Circuit::new(shape.show_types.len()),
-            by_address: FnvHashMap::default(),
+            by_address: FnvHashMap::with_capacity_and_hasher(
+                shape.members.len(),
+                Default::default(),
+            ),
             vacant: Vec::new(),
             leaving: Vec::new(),
             due: Vec::new(),

@@ -59,7 +59,7 @@ impl Shape {
             flaw: problems[0].flaw.clone(),
         })?;
         let mut shape = Self {
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(table.rows.len()),
             members: Vec::new(),
             show_types: settings.show_types,
             lowest_priority_first: settings.lowest_priority_first,
