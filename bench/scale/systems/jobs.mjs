@@ -9,7 +9,10 @@ const jobs = new Map();
 /** More than the last cache of most processors holds. */
 const ballast = new Uint8Array(48 << 20);
 
-/** Calls `run(time, input)` on the three inputs in turn, and keeps each job's quickest run. */
+/**
+ * Calls `run(time, input)` on the three inputs in turn, and keeps each job's quickest run. Units that
+ * are known only afterwards are given as a function.
+ */
 export async function inRounds(rounds, sizes, run) {
   for (let round = 0; round < rounds; round++) {
     for (const [size, input] of sizes.entries()) {
@@ -20,7 +23,8 @@ export async function inRounds(rounds, sizes, run) {
         const { user, system } = process.cpuUsage(start);
         if (!jobs.has(name)) jobs.set(name, { name, unit, runs: [] });
         const { runs } = jobs.get(name);
-        runs[size] = [units, Math.min((user + system) / 1e6, runs[size]?.[1] ?? Infinity)];
+        const seconds = Math.min((user + system) / 1e6, runs[size]?.[1] ?? Infinity);
+        runs[size] = [typeof units === "function" ? units() : units, seconds];
         return result;
       }, input);
     }

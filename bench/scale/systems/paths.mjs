@@ -5,6 +5,7 @@ import { createPathfinder, WALL } from "../../../npm/dist/path.js";
 import { memory } from "../../../npm/dist/wasm/path.js";
 import { inputs, inRounds, print } from "./jobs.mjs";
 
+const USUAL_SIDE = 1295;
 const [PLAIN_ROWS, TRIES, NEAR, CELLS_FOR_EACH_REQUEST] = [64, 2000, 24, 168];
 let state = 1;
 
@@ -16,9 +17,9 @@ function between(least, end) {
 const towns = inputs();
 await inRounds(1, towns, async (time, weights) => {
   const [cells, side] = [weights.length, Math.sqrt(weights.length)];
-  let finder;
+  let [finder, slices] = [undefined, 0];
   const finish = () => {
-    while (!finder.idle) finder.step();
+    for (slices = 0; !finder.idle; slices++) finder.step();
   };
   const travel = (trips) => {
     let found = 0;
@@ -30,7 +31,8 @@ await inRounds(1, towns, async (time, weights) => {
   };
   const trips = (length, top, bottom, reach) =>
     Array.from({ length }, () => {
-      const [x, y] = [between(reach, side - reach), between(top + reach, bottom - reach)];
+      const width = top === 0 ? Math.min(side, USUAL_SIDE) : side;
+      const [x, y] = [between(reach, width - reach), between(top + reach, bottom - reach)];
       const goal = { x: between(x - reach, x + reach), y: between(y - reach, y + reach) };
       return [{ x, y }, goal];
     });
@@ -48,7 +50,8 @@ await inRounds(1, towns, async (time, weights) => {
     assert((await time(name, some.length, "request", () => travel(some))) > some.length / 4);
   }
   const corners = [0, side - 1].map((at) => ({ x: at, y: at }));
-  assert.equal(await time("ts_path_far", cells, "cell", () => travel([corners])), 1);
+  const slicesTaken = () => slices;
+  assert.equal(await time("ts_path_far", slicesTaken, "slice", () => travel([corners])), 1);
 
   const sites = trips(TRIES, PLAIN_ROWS, side, 3);
   await time("ts_path_edit", TRIES, "edit", () => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createRedDots } from "../../../npm/dist/reddot/index.js";
 import { inputs, inRounds, print } from "./jobs.mjs";
 
-const [SIZES, BUSY, CHANGES, FEW_MARKS] = [[100, 10_000, 100_000], 1000, 20_000, 50];
+const [SIZES, BUSY, CHANGES, FEW_MARKS] = [[100, 10_000, 100_000], 100, 20_000, 50];
 const HEROES = [
   { id: "menu" },
   { id: "banner", parent: "menu" },

@@ -47,6 +47,11 @@ impl Jobs {
         }
         result
     }
+
+    /// For a job whose units are known only once it is done.
+    fn set_units(&mut self, name: &str, units: usize) {
+        self.0.iter_mut().filter(|job| job.0 == name).for_each(|job| job.2.0 = units as f64);
+    }
 }
 
 /// Takes the three inputs in turn, so that a busy spell of the machine falls on all of them.

@@ -1,7 +1,8 @@
 //! The pathfinder in towns of 128², 1295² and 4096² cells, all as densely built.
 //!
-//! Preparing, a wall that cuts the map in two and a route from corner to corner may each have to
-//! look at all of it, so they count cells. The rest count edits or requests, anywhere on the map.
+//! Preparing and a wall that cuts the map in two look at all of it, so they count cells. A route from
+//! corner to corner looks at a share that differs from town to town, so it counts its slices of
+//! work, and is held to a number of them for each cell. The rest count edits or requests.
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -20,6 +21,7 @@ const GRASS: u8 = 3;
 const TRIES: usize = 2000;
 const NEAR: i32 = 24;
 const CELLS_FOR_EACH_REQUEST: usize = 168;
+const FEWEST_CELLS_FOR_EACH_SLICE: usize = 1000;
 
 pub fn measure(arguments: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>> {
     let rng = &mut Rng::with_seed(arguments.seed);
@@ -45,17 +47,18 @@ fn town(side: usize, rng: &mut Rng) -> Vec<u8> {
     weights
 }
 
-/// Steps as a game does until nothing is left, and counts the routes that were found.
-fn finish(finder: &mut Pathfinder) -> usize {
-    let (mut answers, mut routes) = (Vec::new(), 0);
+/// Steps as a game does until nothing is left, and counts the routes found and the slices taken.
+fn finish(finder: &mut Pathfinder) -> [usize; 2] {
+    let (mut answers, mut routes, mut slices) = (Vec::new(), 0, 0);
     while !finder.is_idle() {
         finder.step(DEFAULT_BUDGET, &mut answers);
         routes += answers.drain(..).map(|answer| answer.routes.len()).sum::<usize>();
+        slices += 1;
     }
-    routes
+    [routes, slices]
 }
 
-fn travel(finder: &mut Pathfinder, trips: &[[IVec2; 2]]) -> Result<usize> {
+fn travel(finder: &mut Pathfinder, trips: &[[IVec2; 2]]) -> Result<[usize; 2]> {
     for (&[start, goal], number) in trips.iter().zip(0..) {
         finder.request(start, Goal::One(goal), (number % 5) as i8)?;
     }
@@ -72,9 +75,11 @@ fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
     })?;
     let (plain, town) = (0..PLAIN_ROWS as i32, PLAIN_ROWS as i32..side);
     let mut trips = |count: usize, rows: &std::ops::Range<i32>, reach: i32| -> Vec<_> {
+        // Trips on the plain overlap, and so that they do alike at each size they keep to one end.
+        let width = if *rows == plain { side.min(SIDES[1] as i32) } else { side };
         let trip = |_| {
             let start = IVec2::new(
-                rng.i32(reach..side - reach),
+                rng.i32(reach..width - reach),
                 rng.i32(rows.start + reach..rows.end - reach),
             );
             [start, start + IVec2::new(rng.i32(-reach..=reach), rng.i32(-reach..=reach))]
@@ -88,11 +93,16 @@ fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
         ("rust_path_near_on_plain", trips(TRIES, &plain, NEAR)),
         ("rust_path_queue", trips(requests, &town, 3)),
     ] {
-        let found = jobs.time(name, (trips.len(), "request"), || travel(finder, &trips))?;
+        let [found, _] = jobs.time(name, (trips.len(), "request"), || travel(finder, &trips))?;
         ensure!(found > trips.len() / 4, "{name} found only {found} routes");
     }
     let across = [[IVec2::ZERO, IVec2::splat(side - 1)]];
-    ensure!(jobs.time("rust_path_far", cells, || travel(finder, &across))? == 1, "no way across");
+    let [found, slices] = jobs.time("rust_path_far", (0, "slice"), || travel(finder, &across))?;
+    ensure!(
+        found == 1 && slices <= weights.len() / FEWEST_CELLS_FOR_EACH_SLICE,
+        "no quick way across"
+    );
+    jobs.set_units("rust_path_far", slices);
 
     let sites = trips(TRIES, &town, 3);
     jobs.time("rust_path_edit", (TRIES, "edit"), || {
@@ -109,7 +119,7 @@ fn run(jobs: &mut Jobs, weights: &[u8], rng: &mut Rng) -> Result<()> {
     })?;
     let cut = |_| [0, side - 1].map(|x| IVec2::new(x, rng.i32(plain.clone())));
     let cut: Vec<_> = (0..requests).map(cut).collect();
-    let found =
+    let [found, _] =
         jobs.time("rust_path_unreachable", (requests, "request"), || travel(finder, &cut))?;
     ensure!(found == 0, "a route crossed the wall");
     Ok(())

@@ -1,7 +1,7 @@
 //! Red dots in tables of 100, 10,000 and 100,000 rows on four levels, and in lists with as many dots.
 //!
 //! Whatever concerns the whole table or list counts its dots. A change counts as one, and falls on
-//! one of a thousand leaves that lie evenly over the table, or on one of as many items.
+//! one of a hundred leaves that lie evenly over the table, or on one of as many items.
 
 use anyhow::{Result, ensure};
 use lissom::reddot::{Format, RedDots, RefreshType, Row, Settings, Table};
@@ -11,7 +11,7 @@ use crate::Arguments;
 use crate::figures::Figures;
 
 const SIZES: [usize; 3] = [100, 10_000, 100_000];
-const BUSY: usize = 1000;
+const BUSY: usize = 100;
 const CHANGES: usize = 20_000;
 const FEW_MARKS: usize = 50;
 const NOW: i64 = 1_800_000_000;
