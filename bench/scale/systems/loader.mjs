@@ -67,7 +67,7 @@ await inRounds(2, games, async (time, { paths, cdns: [old, changed] }) => {
   await stream.idle();
   await time("ts_loader_look_up", LOOK_UPS, "look-up", async () => {
     for (let at = 0; at < LOOK_UPS; at++)
-      await stream.bytes(paths[Math.floor(((at % 1000) * count) / 1000)]);
+      await stream.bytes(paths[Math.floor(((at % 100) * count) / 100)]);
   });
   stream.close();
   await time("ts_loader_update", count, "file", async () => finish(await open(disk, changed)));

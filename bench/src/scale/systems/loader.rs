@@ -1,6 +1,6 @@
 //! The loader on releases of 100, 10,000 and 100,000 small files, of which a trace names half.
 //!
-//! The network and the disk are in memory. A look-up counts as one, and falls on one of a thousand
+//! The network and the disk are in memory. A look-up counts as one, and falls on one of a hundred
 //! files that lie evenly over the release. The other jobs count the release's files.
 
 use anyhow::{Result, ensure};
@@ -93,7 +93,7 @@ fn run(jobs: &mut Jobs, Game { paths, cdns: [old, new] }: &Game) -> Result<()> {
     })?;
     finish(&mut launch)?;
     jobs.time("rust_loader_look_up", (LOOK_UPS, "look-up"), || {
-        let mut places = (0..LOOK_UPS).map(|at| at % 1000 * paths.len() / 1000);
+        let mut places = (0..LOOK_UPS).map(|at| at % 100 * paths.len() / 100);
         places.try_for_each(|at| get(&mut launch, &paths[at..=at]))
     })?;
     drop(launch);

@@ -1,9 +1,10 @@
 //! What is fetched when, in simulated time.
 
-use lissom::stream::{Command, Limits, Loader, Options};
+use lissom::stream::{Command, Error, Limits, Loader, Options};
+use lissom_format::release::HEAD_PATH;
 
 use crate::device::{Device, Launch};
-use crate::studio::{Build, Cdn, Folder};
+use crate::studio::{Build, Cdn, Folder, noise};
 use crate::{game, many};
 
 const BYTES_PER_SECOND: f64 = 200_000.0;
@@ -154,4 +155,13 @@ fn a_slow_reading_of_the_index_does_not_let_the_listing_go_before_the_first_file
         loader.set_time(now_ms);
     }
     assert_eq!(loader.next_command(), None);
+}
+
+#[test]
+fn a_head_is_dropped_once_it_passes_a_mebibyte() {
+    let (mut device, cdn) = (Device::default(), [(HEAD_PATH.into(), noise(0, 3 << 20))].into());
+    let mut launch =
+        Launch::online(&mut device, Options { attempts: 1, ..Options::default() }, 1e7, &cdn);
+    assert_eq!(launch.open(), Err(Error::WrongBytes));
+    assert!(launch.loader.progress().downloaded_bytes < 1_100_000);
 }
