@@ -56,7 +56,7 @@ impl Rect {
     }
 
     /// Every `(x, y)` covered, row by row.
-    pub fn points(self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn points(self) -> impl Iterator<Item = (usize, usize)> + Clone {
         self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))
     }
 
@@ -110,6 +110,12 @@ impl<T: Copy> Grid<T> {
         self.cells.reverse();
         self.cells.chunks_mut(self.width.max(1)).for_each(<[T]>::reverse);
         self
+    }
+
+    /// A copy of the cells in `rect`.
+    pub fn crop(&self, rect: Rect) -> Self {
+        let cells = self.rows_in(rect).flatten().copied().collect();
+        Self { width: rect.width, height: rect.height, cells }
     }
 
     /// The whole grid as a rectangle.

@@ -5,7 +5,12 @@ use super::jpeg::Chroma;
 use super::{Metadata, dial, jpeg, png, webp};
 use crate::grid::Picture;
 use crate::judge::{Finding, Floor, Judge};
-use crate::quantise::{Packer, Quantiser, patchwork};
+use crate::quantise::{Found, Packer, Quantiser};
+
+/// The pixels a side that get a palette of their own, where one will not do for all.
+pub(super) const PATCH_SIDE: usize = 128;
+/// The same for a page of icons, where even that holds too many.
+const ICON_PATCH_SIDE: usize = 32;
 
 /// One way of storing a picture.
 pub(crate) struct Candidate {
@@ -92,50 +97,52 @@ pub(crate) fn lossy(judge: &Judge, wanted: &Lossy) -> Option<Candidate> {
     best
 }
 
-/// A palette or, where that is hard pressed, full colour; stored without further loss.
+/// A palette; where that is hard pressed, one for each patch; and where those are, rounded colour.
+/// Each is stored without further loss.
 fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate> {
     let mut quantiser = Quantiser::new(judge, wanted.floor, packer, wanted.pins_flat_colours);
     let marked = wanted.metadata.marked();
     let format = if packer == Packer::Png { Png } else { Webp };
+    let mut best = None;
+    // Says whether the search is settled.
+    let mut offer = |bytes: Option<Vec<u8>>, method: &str, finding, strained: bool| {
+        let search = Some((method.to_owned(), finding));
+        let is_settled = bytes.is_some() && !strained;
+        best = Candidate::smallest([
+            best.take(),
+            bytes.map(|bytes| Candidate { format, bytes, search }),
+        ]);
+        is_settled
+    };
 
-    let found = quantiser.indexed();
-    let strained = found.as_ref().is_none_or(|found| found.strained);
-    let indexed = found.and_then(|found| {
+    let mut is_settled = false;
+    if let Some(Found { reduced, finding, strained }) = quantiser.indexed() {
         let metadata = if wanted.marks_palettes { &marked } else { wanted.metadata };
         let bytes = match packer {
-            Packer::Png => png::indexed(&found.reduced, metadata),
-            Packer::Webp => {
-                checked_webp(webp::indexed(&found.reduced), &found.reduced.picture(), metadata)?
-            }
+            Packer::Png => Some(png::indexed(&reduced, metadata)),
+            Packer::Webp => checked_webp(webp::indexed(&reduced), &reduced.picture(), metadata),
         };
-        let method = format!("a palette of {} colours", found.reduced.colours.len());
-        Some(Candidate { format, bytes, search: Some((method, found.finding)) })
-    });
+        let method = format!("a palette of {} colours", reduced.colours.len());
+        is_settled = offer(bytes, &method, finding, strained);
+    }
     let is_page = judge.sprites().nth(1).is_some();
-    let patches = (strained && is_page).then(|| patchwork(judge, wanted.floor)).flatten();
-    let needs_rounding = strained && patches.as_ref().is_none_or(|patches| !patches.is_complete);
-    let patched = patches.and_then(|patches| {
-        let search = || Some(("a palette for each sprite".to_owned(), patches.finding.clone()));
-        let png = wanted.formats.contains(&Png).then(|| Candidate {
-            format: Png,
-            bytes: png::unfiltered(&patches.picture, &marked),
-            search: search(),
-        });
-        let webp = (format == Webp).then(|| webp::lossless(&patches.picture, &marked)).flatten();
-        Candidate::smallest([png, webp.map(|bytes| Candidate { format, bytes, search: search() })])
-    });
-    let rounded = needs_rounding.then(|| quantiser.rounded()).flatten().and_then(|found| {
+    for side in [PATCH_SIDE].into_iter().chain(is_page.then_some(ICON_PATCH_SIDE)) {
+        if !is_settled && let Some(Found { reduced, finding, strained }) = quantiser.patched(side) {
+            let bytes = match packer {
+                Packer::Png => Some(png::unfiltered(&reduced.picture, &marked)),
+                Packer::Webp => checked_webp(webp::patched(&reduced), &reduced.picture, &marked),
+            };
+            is_settled = offer(bytes, "a palette for each patch", finding, strained);
+        }
+    }
+    if !is_settled && let Some(Found { reduced, finding, strained }) = quantiser.rounded() {
         let bytes = match packer {
-            Packer::Png => png::rounded(&found.reduced, &marked),
-            Packer::Webp => checked_webp(webp::rounded(&found.reduced), &found.reduced, &marked)?,
+            Packer::Png => Some(png::rounded(&reduced, &marked)),
+            Packer::Webp => checked_webp(webp::rounded(&reduced), &reduced, &marked),
         };
-        Some(Candidate {
-            format,
-            bytes,
-            search: Some(("rounded full colour".into(), found.finding)),
-        })
-    });
-    Candidate::smallest([indexed, patched, rounded])
+        offer(bytes, "rounded full colour", finding, strained);
+    }
+    best
 }
 
 /// The writer is our own, so libwebp has to read back what the judge saw.

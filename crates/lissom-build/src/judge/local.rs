@@ -6,7 +6,7 @@ use crate::simd::{self, Simd, simd};
 
 /// The change in premultiplied red, green and blue, in levels.
 #[inline(always)]
-fn change(source: Rgba, other: Rgba, blend: Blend) -> [f32; 3] {
+pub(crate) fn change(source: Rgba, other: Rgba, blend: Blend) -> [f32; 3] {
     let strength = |pixel: Rgba| {
         if blend == Blend::Straight { f32::from(pixel[3]) * (1.0 / 255.0) } else { 1.0 }
     };
@@ -25,14 +25,7 @@ pub(crate) fn squared_error(source: Rgba, other: Rgba, blend: Blend) -> f32 {
     simd::max(over_black * over_black, over_white * over_white) + 0.5 * (cb * cb + cr * cr)
 }
 
-/// How one window differs from its source, in levels.
-pub(super) struct WindowError {
-    pub rms: f32,
-    /// The largest shift of a channel's mean. The score all but ignores an even tint.
-    pub cast: f32,
-}
-
-/// The error in each window of a grid, row by row.
+/// The RMS error in each window of a grid, in levels.
 #[simd]
 pub(super) fn window_errors<S: Simd>(
     _: S,
@@ -40,33 +33,26 @@ pub(super) fn window_errors<S: Simd>(
     other: &Picture,
     blend: Blend,
     window: (usize, usize),
-) -> Vec<WindowError> {
+) -> Grid<f32> {
     let mut errors = Vec::new();
-    let mut columns = [(); 4].map(|()| vec![0.0f32; source.width]);
+    let mut columns = vec![0.0f32; source.width];
     for band in source.rect().blocks(source.width, window.1) {
-        columns.iter_mut().for_each(|sums| sums.fill(0.0));
-        let [squares, reds, greens, blues] = columns.each_mut().map(|sums| &mut sums[..band.width]);
+        columns.fill(0.0);
         for y in band.rows() {
-            let (before, after) = (source.row(y), &other.row(y)[..band.width]);
-            for x in 0..band.width {
-                let [red, green, blue] = change(before[x], after[x], blend);
-                squares[x] += squared_error(before[x], after[x], blend);
-                (reds[x], greens[x], blues[x]) =
-                    (reds[x] + red, greens[x] + green, blues[x] + blue);
+            for ((sum, &before), &after) in columns.iter_mut().zip(source.row(y)).zip(other.row(y))
+            {
+                *sum += squared_error(before, after, blend);
             }
         }
-        errors.extend(band.blocks(window.0, window.1).map(|place| {
-            let [square, red, green, blue] =
-                simd::lanes(|lane| columns[lane][place.columns()].iter().sum());
-            let cast = red.abs().max(green.abs()).max(blue.abs());
-            // A sliver at the edge is too small to look tinted.
-            WindowError {
-                rms: (square / place.area() as f32).sqrt(),
-                cast: cast / (window.0 * window.1) as f32,
-            }
-        }));
+        let rms =
+            |sums: &[f32]| (sums.iter().sum::<f32>() / (sums.len() * band.height) as f32).sqrt();
+        errors.extend(columns.chunks(window.0).map(rms));
     }
-    errors
+    Grid {
+        width: source.width.div_ceil(window.0),
+        height: source.height.div_ceil(window.1),
+        cells: errors,
+    }
 }
 
 /// The single pixels with an error over `limit`, each with its multiple of that.

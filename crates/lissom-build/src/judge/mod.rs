@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 pub use self::blend::{AlphaKind, Blend};
-use self::local::{WindowError, borrowed_alpha, fringes, window_errors};
+use self::local::{borrowed_alpha, fringes, window_errors};
 pub(crate) use self::tile::{Tile, View};
 use crate::cutout::Cutout;
 use crate::grid::{Grid, Picture, Rect};
@@ -21,8 +21,6 @@ use crate::simd::widest;
 
 /// The greys that art is scored over.
 pub(crate) const BACKDROPS: [u8; 2] = [26, 230];
-/// The share of a window's limit by which its mean colour may shift.
-const CAST_SHARE: f32 = 0.625;
 /// The shortest side that can be scored.
 pub const MIN_SIDE: usize = 8;
 
@@ -35,7 +33,7 @@ pub struct Floor {
     pub window_error: f32,
     /// The width and height of a window.
     pub window: (usize, usize),
-    /// Whether alpha 0 and 255 must stay, and hidden edge colours and windows' tints with them.
+    /// Whether alpha 0 and 255 must stay, and hidden edge colours with them.
     pub keeps_alpha: bool,
 }
 
@@ -201,10 +199,8 @@ impl<'a> Judge<'a> {
     fn bad_windows(&self, source: &Picture, candidate: &Picture, floor: Floor) -> Vec<(Rect, f32)> {
         let under = |&blend: &Blend| {
             let errors = widest!(window_errors(source, candidate, blend, floor.window));
-            let excesses = errors.into_iter().map(move |WindowError { rms, cast }| {
-                let cast = if floor.keeps_alpha { cast / CAST_SHARE } else { 0.0 };
-                rms.max(cast) / floor.safe_window_error()
-            });
+            let excesses =
+                errors.cells.into_iter().map(move |error| error / floor.safe_window_error());
             source.rect().blocks(floor.window.0, floor.window.1).zip(excesses)
         };
         self.alpha.blends().iter().flat_map(under).filter(|(_, excess)| *excess > 1.0).collect()

@@ -52,8 +52,8 @@ pub(super) struct Served {
 impl Band {
     /// The rows of each band. A band copies nothing from the one before, so it is many windows long.
     pub fn cut(task: &Task) -> Vec<Range<usize>> {
-        let source = task.judge.source;
-        let bands = (source.cells.len() / (8 * task.packer.window()).max(1 << 20)).max(1);
+        let source = &*task.source;
+        let bands = (source.cells.len() / (8 * task.window).max(1 << 20)).max(1);
         let rows = source.height.div_ceil(bands);
         (0..source.height).step_by(rows).map(|top| top..(top + rows).min(source.height)).collect()
     }
@@ -63,7 +63,7 @@ impl Band {
     }
 
     pub fn choose(&self, task: &Task, menu: &Menu) -> Choice {
-        let (source, palette) = (task.judge.source, menu.palette);
+        let (source, palette) = (&*task.source, menu.palette);
         let mut trellis = Trellis::new(palette, &menu.rates, task, self.rows.len());
         let mut dither = Dither::new(source.width);
         let mut served = vec![Served::default(); palette.entries.len()];

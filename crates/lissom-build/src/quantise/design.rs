@@ -10,7 +10,7 @@ use fearless_simd::{f32x8, prelude::*};
 use super::Task;
 use super::look::{Aim, Centroid, Look};
 use super::palette::{self, Cheapest, Entry, Palette};
-use super::prices::{CELL, Prices};
+use super::prices::Prices;
 use super::roles::Role;
 use crate::grid::Rgba;
 use crate::simd::{lanes, simd, widest};
@@ -33,7 +33,7 @@ pub(super) struct Sample {
 
 /// Picks pixels from every coarse bin of colour, so that a rare colour is never missed.
 pub(super) fn pick_samples(task: &Task) -> Vec<(u32, f32)> {
-    let (pixels, roles) = (&task.judge.source.cells, &task.roles.grid.cells);
+    let (pixels, roles) = (&task.source.cells, &task.roles.grid.cells);
     let free = || (0..pixels.len()).filter(|&index| roles[index].is_free());
     let bin = |index: usize| {
         let [red, green, blue, alpha] = pixels[index].map(usize::from);
@@ -64,11 +64,11 @@ pub(super) fn design(
     fixed: &[Entry],
     limit: usize,
 ) -> Vec<Entry> {
-    let source = task.judge.source;
+    let source = &*task.source;
     let sample = |&(index, count): &(u32, f32)| {
         let index = index as usize;
-        let cell = (index % source.width / CELL, index / source.width / CELL);
-        let (colour, borrowed) = (source.cells[index], task.judge.borrowed_alpha.cells[index]);
+        let cell = task.cell(index % source.width, index / source.width);
+        let (colour, borrowed) = (source.cells[index], task.borrowed_alpha.cells[index]);
         let weight = prices.weight(prices.cells[cell].shared, prices.gains[cell], borrowed);
         let aim = Aim { look: task.eye.look(colour), weight: weight.map(|weight| weight * count) };
         Sample { aim, count, colour, role: task.roles.grid.cells[index] }

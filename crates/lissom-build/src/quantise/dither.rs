@@ -94,8 +94,9 @@ fn start_row<S: Simd>(_: S, dither: &mut Dither, task: &Task, prices: &Prices, y
     }
     dither.errors[before].fill([0.0; 4]);
 
-    let (pixels, borrowed) = (task.judge.source.row(y), task.judge.borrowed_alpha.row(y));
-    let (cells, gains) = (prices.cells.row(y / CELL), prices.gains.row(y / CELL));
+    let (pixels, borrowed) = (task.source.row(y), task.borrowed_alpha.row(y));
+    let (left, row) = task.cell(0, y);
+    let (cells, gains) = (&prices.cells.row(row)[left..], &prices.gains.row(row)[left..]);
     for x in span.filter(|&x| roles[x].is_free()) {
         let (price, above) = (&cells[x / CELL], &dither.above[x]);
         let mut aim = Aim {

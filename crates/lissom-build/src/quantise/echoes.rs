@@ -21,12 +21,12 @@ const DISTANCE_BITS: u32 = 20;
 /// start in between loses only one pixel.
 #[simd]
 pub(super) fn find_echoes<S: Simd>(_: S, task: &Task, rows: Range<usize>) -> Grid<u32> {
-    let (source, roles) = (task.judge.source, &task.roles.grid);
+    let (source, roles) = (&*task.source, &task.roles.grid);
     let stride = task.stride();
-    let reach = stride.min(2 * DELAY) as u32..=task.packer.window() as u32;
+    let reach = stride.min(2 * DELAY) as u32..=task.window as u32;
     let mut echoes = Grid::filled(source.width.div_ceil(2), rows.len(), 0);
     // Only the window and the current row are kept, in a ring with its start repeated at the end.
-    let ring = (task.packer.window() + stride).min(stride * rows.len()).next_power_of_two();
+    let ring = (task.window + stride).min(stride * rows.len()).next_power_of_two();
     let mut stream: Vec<Rgba> = vec![[0; 4]; ring + LENGTH];
     let bucket_bits = ring.ilog2().clamp(4, 18) - 3;
     let mut buckets = vec![[0u32; WAYS]; 1 << bucket_bits];

@@ -101,12 +101,12 @@ impl<'a> Indexer<'a> {
 
     /// Chooses every index, then moves each colour to the centre of the pixels that took it.
     fn map(&mut self, prices: &Prices) -> Indexed {
-        let (task, source) = (self.task, self.task.judge.source);
+        let (task, source) = (self.task, &*self.task.source);
         self.entries[self.fixed.len()..].sort_by_key(|entry| palette::rank(entry.colour));
         let palette = Palette::new(task, std::mem::take(&mut self.entries));
         let menu = Menu {
             palette: &palette,
-            rates: Rates::new(task.packer, &palette.entries, self.copies.as_ref()),
+            rates: Rates::new(task, &palette.entries, self.copies.as_ref()),
             prices,
             forced: self.fixed.iter().map(|entry| entry.colour).zip(0..=u8::MAX).collect(),
         };
@@ -155,6 +155,7 @@ impl Method for Indexer<'_> {
     type Reduced = Indexed;
 
     const USUAL_GAIN: f32 = 1.6;
+    const STRAIN: f32 = 1.75;
 
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {
         // A palette improves with every pass, so it is kept while its size is still about right.

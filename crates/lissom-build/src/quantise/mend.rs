@@ -12,18 +12,36 @@ pub(super) struct Flaw {
     pub y: usize,
     source: Rgba,
     borrowed_alpha: u8,
+    /// What each level of red, green and blue above the source's adds to the error.
+    lean: [f32; 3],
 }
 
 impl Flaw {
+    pub fn at(task: &Task, (x, y): (usize, usize)) -> Self {
+        let (source, borrowed_alpha) = (task.source[(x, y)], task.borrowed_alpha[(x, y)]);
+        Self { x, y, source, borrowed_alpha, lean: [0.0; 3] }
+    }
+
+    /// The same, counted from the corner of a patch.
+    pub fn within(&self, patch: Rect) -> Self {
+        Self { x: self.x - patch.x, y: self.y - patch.y, ..*self }
+    }
+
+    /// The same, preferring colours that offset a shift of its neighbours.
+    pub fn leaning(self, lean: [f32; 3]) -> Self {
+        Self { lean, ..self }
+    }
+
     /// The squared error, in levels, of showing `colour` here, its fringe included.
     pub fn error(&self, task: &Task, colour: Rgba) -> f32 {
         let errors = task
-            .judge
             .alpha
             .blends()
             .iter()
             .map(|&blend| local::squared_error(self.source, colour, blend));
+        let change = local::change(self.source, colour, task.alpha.blends()[0]);
         errors.fold(0.0, f32::max)
+            + change.iter().zip(self.lean).map(|(change, lean)| change * lean).sum::<f32>()
             + 2.0 * local::squared_fringe(self.source, colour, self.borrowed_alpha)
     }
 
@@ -40,16 +58,10 @@ pub(super) fn mend(
     blemishes: &[(Rect, f32)],
     mut replace: impl FnMut(&Flaw) -> Rgba,
 ) {
-    let judge = task.judge;
     for &(place, excess) in blemishes {
-        let flaw = |(x, y)| {
-            let flaw = Flaw {
-                x,
-                y,
-                source: judge.source[(x, y)],
-                borrowed_alpha: judge.borrowed_alpha[(x, y)],
-            };
-            (flaw.error(task, picture[(x, y)]), flaw)
+        let flaw = |at| {
+            let flaw = Flaw::at(task, at);
+            (flaw.error(task, picture[at]), flaw)
         };
         let mut flaws: Vec<_> =
             place.points().filter(|&at| task.roles.grid[at].is_free()).map(flaw).collect();

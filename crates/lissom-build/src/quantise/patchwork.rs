@@ -1,98 +1,91 @@
-//! A palette for each sprite of a page that one palette cannot carry.
+//! A palette for each patch of a picture that one palette cannot carry.
 //!
-//! The page is then stored in full colour, but each part of it repeats a few colours in runs.
-
-use std::collections::BTreeMap;
+//! The picture is then stored in full colour, but each part of it repeats a few colours in runs.
 
 use rayon::prelude::*;
 
-use super::{Packer, Quantiser};
-use crate::cutout::{Cutout, Piece};
-use crate::grid::{Picture, Rect};
-use crate::judge::{Finding, Floor, Judge, Sprite};
+use super::Task;
+use super::indexed::Indexer;
+use super::mend::Flaw;
+use super::prices::Prices;
+use super::roles::Role;
+use super::search::Method;
+use crate::grid::{Picture, Rect, Rgba};
 
-pub(crate) struct Patchwork {
+/// A picture in full colour, with the copies that its pixels were chosen for.
+pub(crate) struct Patched {
     pub picture: Picture,
-    pub finding: Finding,
-    /// Whether every sprite found a palette. One that did not keeps its pixels.
-    pub is_complete: bool,
+    /// See [`Indexed::copied_from`](super::Indexed::copied_from).
+    pub copied_from: Vec<u32>,
 }
 
-pub(crate) fn patchwork(judge: &Judge, floor: Floor) -> Option<Patchwork> {
-    let page = judge.source;
-    // Duplicates share a place, and must all pass there.
-    let mut places = BTreeMap::<_, (Rect, Vec<&Sprite>)>::new();
-    for sprite in judge.sprites() {
-        let Some(place) =
-            sprite.cutout.pieces.iter().map(|piece| piece.in_page()).reduce(Rect::union)
-        else {
-            continue;
-        };
-        places.entry((place.y, place.x)).or_insert((place, Vec::new())).1.push(sprite);
-    }
-    places.retain(|_, (_, sprites)| sprites.iter().all(|sprite| !sprite.exact));
-    let with_ring = |place: Rect| {
-        let (x, y) = (place.x.saturating_sub(1), place.y.saturating_sub(1));
-        Rect {
-            x,
-            y,
-            width: (place.columns().end + 1).min(page.width) - x,
-            height: (place.rows().end + 1).min(page.height) - y,
-        }
-    };
-    let patches: Vec<_> = places
-        .par_iter()
-        .map(|(_, (place, sprites))| {
-            Some((*place, patch(judge, with_ring(*place), sprites, floor)?))
-        })
-        .collect();
-
-    let mut picture = page.clone();
-    let paste =
-        |picture: &mut Picture, patch: &Picture, (left, top): (usize, usize), part: Rect| {
-            part.points().for_each(|(x, y)| picture[(x, y)] = patch[(x - left, y - top)]);
-        };
-    // Without extrusion, one sprite's ring lies on its neighbour, which therefore comes after.
-    for is_ring in [true, false] {
-        for (place, patch) in patches.iter().flatten() {
-            let ring = with_ring(*place);
-            paste(&mut picture, patch, (ring.x, ring.y), if is_ring { ring } else { *place });
-        }
-        judge.exact_areas().for_each(|area| paste(&mut picture, page, (0, 0), area));
-    }
-    for (blemish, _) in judge.blemishes(&picture, floor) {
-        paste(&mut picture, page, (0, 0), blemish);
-    }
-    let mut finding = judge.examine(&picture, floor);
-    if !finding.passed {
-        let failing = judge
-            .sprites()
-            .zip(&finding.sprite_scores)
-            .filter(|(_, score)| **score < floor.safe_score());
-        failing
-            .flat_map(|(sprite, _)| &sprite.cutout.pieces)
-            .for_each(|piece| paste(&mut picture, page, (0, 0), piece.in_page()));
-        finding = judge.examine(&picture, floor);
-    }
-    finding.passed.then(|| Patchwork {
-        picture,
-        finding,
-        is_complete: patches.iter().all(Option::is_some),
-    })
+pub(super) struct Patchwork<'a> {
+    whole: &'a Task<'a>,
+    patches: Vec<(&'a Task<'a>, Indexer<'a>)>,
 }
 
-/// One part of the page, in a palette of its own.
-fn patch(judge: &Judge, part: Rect, sprites: &[&Sprite], floor: Floor) -> Option<Picture> {
-    let source =
-        Picture::from_fn(part.width, part.height, |x, y| judge.source[(part.x + x, part.y + y)]);
-    let moved = |sprite: &&Sprite| {
-        let pieces = sprite.cutout.pieces.iter().map(|piece| Piece {
-            page_x: piece.page_x - part.x,
-            page_y: piece.page_y - part.y,
-            ..*piece
-        });
-        Sprite { cutout: Cutout { pieces: pieces.collect(), ..sprite.cutout }, exact: false }
-    };
-    let judge = Judge::for_page(&source, judge.alpha, sprites.iter().map(moved).collect());
-    Some(Quantiser::new(&judge, floor, Packer::Png, false).indexed()?.reduced.picture())
+impl<'a> Patchwork<'a> {
+    /// A task for each patch.
+    pub fn cut(whole: &Task, side: usize) -> Vec<Task<'static>> {
+        whole.source.rect().blocks(side, side).map(|area| whole.patch(area)).collect()
+    }
+
+    pub fn new(whole: &'a Task, tasks: &'a [Task]) -> Option<Self> {
+        let patches = tasks.par_iter().map(|task| Some((task, Indexer::new(task)?)));
+        Some(Self { whole, patches: patches.collect::<Option<_>>()? })
+    }
+}
+
+impl Method for Patchwork<'_> {
+    type Reduced = Patched;
+
+    const USUAL_GAIN: f32 = 2.5;
+    const STRAIN: f32 = 4.0;
+
+    fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {
+        let parts = self.patches.par_iter_mut().map(|(_, indexer)| indexer.pass(prices, gain));
+        let parts: Vec<_> = parts.collect();
+        let mut picture = Picture::clone(&self.whole.source);
+        for ((task, _), part) in self.patches.iter().zip(parts) {
+            for (at, colour) in task.area.points().zip(part.cells) {
+                if self.whole.roles.grid[at] != Role::Pinned {
+                    picture[at] = colour;
+                }
+            }
+        }
+        picture
+    }
+
+    fn replace(&mut self, flaw: &Flaw, limit: f32) -> Rgba {
+        let Rect { width, height, .. } = self.patches[0].0.area;
+        let across = self.whole.source.width.div_ceil(width);
+        let (task, indexer) = &mut self.patches[flaw.y / height * across + flaw.x / width];
+        let colour = indexer.replace(&flaw.within(task.area), limit);
+        // Here no palette is ever too full for one more colour.
+        if flaw.error(task, colour) > limit * limit { flaw.ideal(task) } else { colour }
+    }
+
+    fn take(&mut self, picture: Picture) -> Patched {
+        let mut copied_from = Vec::new();
+        for (task, indexer) in &mut self.patches {
+            let own = indexer.take(Picture::default()).copied_from;
+            for ((x, y), distance) in task.area.points().zip(own) {
+                copied_from.resize(picture.cells.len(), 0);
+                copied_from[y * picture.width + x] =
+                    widened(task.area, (x, y), distance, picture.width);
+            }
+        }
+        Patched { picture, copied_from }
+    }
+
+    fn is_saturated(&self) -> bool {
+        self.patches.iter().any(|(_, indexer)| indexer.is_saturated())
+    }
+}
+
+/// A distance back from a pixel of a patch, counted in the rows of the whole picture.
+fn widened(patch: Rect, (x, y): (usize, usize), distance: u32, width: usize) -> u32 {
+    let (x, y) = (x - patch.x, y - patch.y);
+    let Some(from) = (y * patch.width + x).checked_sub(distance as usize) else { return 0 };
+    (y * width + x - (from / patch.width * width + from % patch.width)) as u32
 }

@@ -3,6 +3,7 @@
 //! DEFLATE (RFC 1951) and lossless WebP (RFC 9649) both write a distance as a Huffman code for its
 //! order of magnitude, followed by plain bits.
 
+use super::Task;
 use super::palette::{Entry, MAX_ENTRIES};
 
 const DISTANCE_CODES: usize = 40;
@@ -51,22 +52,26 @@ pub(super) struct Rates {
 
 impl Rates {
     /// Without counts of copies, assumes what is usual.
-    pub fn new(packer: Packer, entries: &[Entry], copies: Option<&CopyCounts>) -> Self {
+    pub fn new(task: &Task, entries: &[Entry], copies: Option<&CopyCounts>) -> Self {
         let literals: f32 = entries.iter().map(|entry| entry.literals + 0.5).sum();
         let usual = [0.06 * literals; DISTANCE_CODES];
         let total = literals + copies.map_or(0.3 * literals, |counts| counts.iter().sum());
         let bits = |count: f32| (total / count).log2().clamp(1.0, 15.0);
 
+        // Without indices, a literal in a PNG is at best a copy of one pixel, and rows lie further apart.
+        let is_dear = task.in_full_colour && task.packer == Packer::Png;
+        let (literal_extra, copy_extra) = if is_dear { (6.0, 3.0) } else { (0.0, 0.0) };
         let mut literal_bits = [0.0; MAX_ENTRIES];
         for (literal_bits, entry) in literal_bits.iter_mut().zip(entries) {
-            *literal_bits = (LITERAL_BIAS * bits(entry.literals + 0.5) - 0.7).max(0.5);
+            *literal_bits =
+                (LITERAL_BIAS * bits(entry.literals + 0.5) - 0.7).max(0.5) + literal_extra;
         }
         let copy_bits = std::array::from_fn(|code| {
             let extra_bits = (code / 2).saturating_sub(1) as f32;
-            let length_bits = if code == 0 { RUN_LENGTH_BITS } else { LENGTH_BITS };
+            let length_bits = if code == 0 { RUN_LENGTH_BITS } else { LENGTH_BITS + copy_extra };
             // A code that went unused must not look so dear that it is never tried again.
             bits(copies.unwrap_or(&usual)[code] + total / 800.0) + extra_bits + length_bits
         });
-        Self { packer, literal_bits, copy_bits }
+        Self { packer: task.packer, literal_bits, copy_bits }
     }
 }

@@ -107,6 +107,7 @@ impl Method for Rounder<'_> {
     type Reduced = Picture;
 
     const USUAL_GAIN: f32 = 8.0;
+    const STRAIN: f32 = f32::INFINITY;
 
     fn pass(&mut self, prices: &Prices, _: f32) -> Picture {
         widest!(pass(self, prices))
@@ -128,7 +129,7 @@ impl Method for Rounder<'_> {
 #[simd]
 fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
     let task = rounder.task;
-    let mut picture = task.judge.source.clone();
+    let mut picture = Picture::clone(&task.source);
     let mut dither = Dither::new(picture.width);
     let usual: [f32; 256] =
         std::array::from_fn(|residual| 30.0 / (1.0 + f32::from((residual as i8).unsigned_abs())));
@@ -150,7 +151,7 @@ fn pass<S: Simd>(_: S, rounder: &mut Rounder, prices: &Prices) -> Picture {
                 (0..channels).for_each(|channel| {
                     counts[rounder.code(channel)][usize::from(residual[channel])] += 1.0
                 });
-            } else if role == Role::Hidden && task.judge.alpha == AlphaKind::Straight {
+            } else if role == Role::Hidden && task.alpha == AlphaKind::Straight {
                 *pixel = [predicted[0], predicted[1], predicted[2], 0];
             }
         }

@@ -96,6 +96,14 @@ impl Roles {
         Self { grid, pinned, keys, background, capped_by_alpha }
     }
 
+    /// The roles in one patch, whose pinned pixels need no entries, as they are put back afterwards.
+    pub fn for_patch(&self, area: Rect) -> Self {
+        let grid =
+            self.grid.crop(area).map(|role| if role.is_free() { role } else { Role::Hidden });
+        let background = self.background.or(grid.cells.contains(&Role::Hidden).then_some([0; 4]));
+        Self { grid, pinned: FxHashSet::default(), keys: self.keys.clone(), background, ..*self }
+    }
+
     /// Whether a pixel that is free to change may become `colour`, alpha aside.
     #[inline(always)]
     pub fn allows(&self, colour: Rgba) -> bool {

@@ -3,6 +3,7 @@
 use super::Task;
 use super::mend::{Flaw, mend};
 use super::prices::Prices;
+use super::tint::untint;
 use crate::grid::{Picture, Rgba};
 use crate::judge::local::strays;
 use crate::judge::{Finding, Floor, Judge, Tile, terms};
@@ -18,6 +19,8 @@ pub(super) trait Method {
 
     /// The gain that it tends to need for a solid picture at quality 80.
     const USUAL_GAIN: f32;
+    /// The multiple of that beyond which, once it is saturated, the next method is worth trying.
+    const STRAIN: f32;
 
     /// Reduces the picture once, and returns how it looks. `gain` is the mean over its tiles.
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture;
@@ -69,11 +72,12 @@ impl Bracket {
 
 pub(super) fn search<M: Method>(
     method: &mut M,
+    judge: &Judge,
     task: &Task,
     prices: &mut Prices,
     floor: Floor,
 ) -> Option<Found<M::Reduced>> {
-    let (judge, allowed) = (task.judge, terms::damage(floor.safe_score()));
+    let allowed = terms::damage(floor.safe_score());
     let usual = M::USUAL_GAIN * step_for(terms::damage(80.0) / allowed, false);
     let bracket = |tile: &Tile| {
         // Empty space thins out the damage, and a small tile is held by its guards.
@@ -88,7 +92,7 @@ pub(super) fn search<M: Method>(
     for pass in 1..=MAX_PASSES {
         let gain = mean_gain(judge, &tiles);
         prices.set_gains(judge, tiles.iter().map(|tile| tile.gain));
-        let picture = mended_pass(method, task, prices, gain, floor);
+        let picture = mended_pass(method, judge, task, prices, gain, floor);
         let finding = judge.examine(&picture, floor);
         let (damage, is_saturated) = (terms::damage(finding.score), method.is_saturated());
 
@@ -107,14 +111,17 @@ pub(super) fn search<M: Method>(
         prices.guard(&finding.blemishes);
 
         if finding.passed && best.as_ref().is_none_or(|(lowest, _)| gain < *lowest) {
-            let strained = is_saturated && gain > 1.75 * usual;
+            let strained = is_saturated && gain > M::STRAIN * usual;
             best = Some((gain, Found { reduced: method.take(picture), finding, strained }));
         }
         let is_done = match &best {
             Some((lowest, _)) => {
                 mean_gain(judge, &tiles) > lowest * if pass < 4 { 0.93 } else { 0.82 }
             }
-            None => is_saturated && damage > 1.1 * allowed && damage > 0.92 * last_damage,
+            None => {
+                let is_stuck = damage > 1.1 * allowed && damage > 0.92 * last_damage;
+                is_saturated && (is_stuck || pass > 1 && damage > 1.6 * allowed)
+            }
         };
         if is_done {
             break;
@@ -131,15 +138,21 @@ fn step_for(excess: f32, is_saturated: bool) -> f32 {
 
 fn mended_pass<M: Method>(
     method: &mut M,
+    judge: &Judge,
     task: &Task,
     prices: &Prices,
     gain: f32,
     floor: Floor,
 ) -> Picture {
     let mut picture = method.pass(prices, gain);
+    let tint_limit = 0.6 * floor.window_error;
+    untint(task, &mut picture, tint_limit, |flaw| {
+        // The last entries are kept for what the judge would fail.
+        method.replace(flaw, if method.is_saturated() { f32::INFINITY } else { 0.5 * tint_limit })
+    });
     // Each round is quicker than the last to spend a palette entry.
     for tolerance in [2.0, 1.0, 0.7, 0.4] {
-        let blemishes = task.judge.blemishes(&picture, floor);
+        let blemishes = judge.blemishes(&picture, floor);
         if blemishes.is_empty() {
             break;
         }
@@ -148,12 +161,8 @@ fn mended_pass<M: Method>(
         });
     }
     // One pixel of the wrong hue can hide in a window, yet be a character's eye.
-    let strays = widest!(strays(
-        task.judge.source,
-        &picture,
-        task.judge.alpha.blends()[0],
-        3.0 * floor.window_error
-    ));
+    let strays =
+        widest!(strays(judge.source, &picture, judge.alpha.blends()[0], 3.0 * floor.window_error));
     mend(task, &mut picture, &strays, |flaw| method.replace(flaw, 2.0 * floor.window_error));
     picture
 }

@@ -63,7 +63,7 @@ pub(super) struct Trellis<'a> {
 
 impl<'a> Trellis<'a> {
     pub fn new(palette: &'a Palette, rates: &'a Rates, task: &Task, rows: usize) -> Self {
-        let (width, length) = (task.judge.source.width, task.stride() * rows);
+        let (width, length) = (task.source.width, task.stride() * rows);
         Self {
             palette,
             shortlists: palette.shortlists(),

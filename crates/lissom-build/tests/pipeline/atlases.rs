@@ -206,7 +206,7 @@ fn sprites_of_too_many_colours_for_one_palette_still_pass() {
         game.put(&format!("game/{seed}.png"), png(icon));
     }
     let report = game.build();
-    assert_mentions(&report.files[0].reason, &["a palette for each sprite"]);
+    assert_mentions(&report.files[0].reason, &["a palette for each patch"]);
     for file in &report.files {
         let sprite = rejoin(&game, &file.source, &game.output_image(&file.output));
         assert_eq!(referee::violation(&game.source_image(&file.source), &sprite, 88.0, None), None);

@@ -69,21 +69,60 @@ fn pictures_of_any_shape_and_noise_pass() {
     }
 }
 
-#[test]
-fn a_picture_too_rich_for_a_palette_is_rounded_instead() {
+/// Every hue, with grain.
+fn wheel(width: u32, height: u32) -> RgbaImage {
     let mut rng = fastrand::Rng::with_seed(1);
-    let wheel = RgbaImage::from_fn(200, 200, |x, y| {
-        Rgba([
-            x as u8 + rng.u8(0..9),
-            y as u8 + rng.u8(0..9),
-            ((x * y) / 170) as u8 + rng.u8(0..9),
-            255,
-        ])
-    });
-    let game = Game::new([("wheel.png", png(wheel))]).settings("quality = 90");
+    RgbaImage::from_fn(width, height, |x, y| {
+        let [across, down] = [240 * x / width, 240 * y / height];
+        let [red, green, blue] =
+            [across, down, across * down / 240].map(|level| level as u8 + rng.u8(0..9));
+        Rgba([red, green, blue, 255])
+    })
+}
+
+#[test]
+fn a_picture_too_rich_for_one_palette_gets_one_for_each_patch() {
+    // The last patches are one pixel wide, and one is empty.
+    let mut sheet = wheel(513, 385);
+    // Lossy WebP cannot hold thin red lines, and so does not win.
+    sheet
+        .enumerate_pixels_mut()
+        .filter(|(x, ..)| x % 16 == 0)
+        .for_each(|(.., pixel)| pixel.0 = [255, 0, 0, 255]);
+    image::imageops::replace(&mut sheet, &RgbaImage::new(140, 140), 120, 120);
+    let files = [("a.png", png(sheet.clone())), ("b.webp", art::save(sheet, ImageFormat::WebP))];
+    let game = Game::new(files).settings("quality = 86");
+    for file in game.build().files {
+        assert_mentions(&file.reason, &["a palette for each patch"]);
+        game.assert_passes(&file.source, 86.0);
+        assert!(contains(&game.output(&file.source), b"lsSm"));
+    }
+}
+
+#[test]
+fn a_picture_too_rich_for_any_palette_is_rounded_instead() {
+    let game = Game::new([("wheel.png", png(wheel(120, 120)))]).settings("quality = 90");
     assert_mentions(&game.build().files[0].reason, &["rounded full colour"]);
     game.assert_passes("wheel.png", 90.0);
     assert!(contains(&game.output("wheel.png"), b"lsSm"));
+}
+
+#[test]
+fn no_area_comes_out_tinted() {
+    // The score hardly sees the blue in an orange, so one entry would do for both stripes.
+    let mut rng = fastrand::Rng::with_seed(2);
+    let stripes = RgbaImage::from_fn(160, 160, |x, y| {
+        let light = if (x / 3 + y / 2) % 4 == 0 { 0 } else { 50 };
+        let blue = if y / 8 == 9 { 18 } else { 0 };
+        Rgba([190 + light + rng.u8(0..9), 90 + light + rng.u8(0..9), blue + rng.u8(0..4), 255])
+    });
+    let game = Game::new([("earth.png", png(stripes.clone()))]);
+    assert_mentions(&game.build().files[0].reason, &["a palette"]);
+    let blue = |image: &RgbaImage| {
+        (0..160 * 8).map(|at| i32::from(image[(at % 160, 72 + at / 160)][2])).sum::<i32>()
+            / (160 * 8)
+    };
+    assert!((blue(&game.output_image("earth.png")) - blue(&stripes)).abs() <= 10);
 }
 
 #[test]

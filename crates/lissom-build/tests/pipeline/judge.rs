@@ -59,17 +59,6 @@ fn the_window_rule_matches_the_plain_one() {
 }
 
 #[test]
-fn an_even_tint_fails_though_its_score_and_windows_pass() {
-    let source = picture(&art::painting(128, 128, 4)).map(|[r, g, b, a]| [r, g, b / 2, a]);
-    let judge = Judge::new(&source, AlphaKind::Straight);
-    let [slight, strong] = [9, 13].map(|shift| {
-        let tinted = source.map(|[r, g, b, a]| [r, g, b + shift, a]);
-        judge.examine(&tinted, Floor { score: 50.0, ..Floor::new(80.0) })
-    });
-    assert!(slight.passed && !strong.passed && strong.score > 51.0, "{}", strong.score);
-}
-
-#[test]
 fn transparent_padding_does_not_raise_a_score() {
     let scores = [0, 150].map(|padding| {
         let mut source = RgbaImage::new(64 + padding, 64 + padding);

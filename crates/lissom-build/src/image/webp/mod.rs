@@ -2,8 +2,10 @@
 
 #![allow(unsafe_code)]
 
+mod groups;
 mod planned;
 mod prefix;
+mod tokens;
 
 use img_parts::riff::{RiffChunk, RiffContent};
 use img_parts::webp::{CHUNK_ANIM, CHUNK_EXIF, CHUNK_VP8, WebP};
@@ -11,7 +13,7 @@ use img_parts::{Bytes, ImageEXIF, ImageICC};
 use libwebp_sys::WebPEncodingError::*;
 use libwebp_sys::*;
 
-pub(super) use self::planned::{indexed, rounded};
+pub(super) use self::planned::{indexed, patched, rounded};
 use super::metadata::{MARK, Metadata};
 use super::source::{TRAILER, Traits, check_size};
 use crate::Fault;

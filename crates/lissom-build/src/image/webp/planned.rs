@@ -3,29 +3,24 @@
 //! The quantiser picks pixels to suit one predictor, or to make short copies from just above cheap.
 //! libwebp picks its own predictors and only the longest copies, and so would throw that work away.
 
-use super::prefix::{Bits, Code};
+use super::groups::Groups;
+use super::prefix::Bits;
+use super::tokens::{Token, put_tokens, tokens, use_cache};
 use crate::grid::{Picture, Rect, Rgba};
-use crate::quantise::{Indexed, Packer, distance_code};
+use crate::image::smallest::PATCH_SIDE;
+use crate::quantise::{Indexed, Packer, Patched};
 
-/// The first of the format's short distances, as pixels to the left and rows above.
-const NEAR: [(isize, isize); 10] =
-    [(0, 1), (1, 0), (1, 1), (-1, 1), (0, 2), (2, 0), (1, 2), (-1, 2), (2, 1), (-2, 1)];
-const NEAR_CODES: usize = 120;
-const MAX_COPY: usize = 4096;
 /// With fewer entries the format packs several pixels together, and copies would not line up.
 const MIN_ENTRIES: usize = 17;
+/// The largest cache of colours, as a power of two.
+const CACHE_BITS: u32 = 11;
 
 /// Each transform's number, after the bit that says that one follows.
 const PREDICTOR: u32 = 0b001;
 const SUBTRACT_GREEN: u32 = 0b101;
 const COLOUR_INDEXING: u32 = 0b111;
 
-enum Token {
-    Literal(Rgba),
-    Copy { length: u32, written_distance: u32 },
-}
-
-/// A palette image. Its sides, like those for [`rounded`], must be under 16,384 px.
+/// A palette image. Its sides, like those of the other two kinds, must be under 16,384 px.
 pub(in crate::image) fn indexed(image: &Indexed) -> Vec<u8> {
     // The palette is stored as differences, so like colours go together.
     let (mut colours, indices) = image.compacted(|[red, green, blue, alpha], _| {
@@ -47,7 +42,21 @@ pub(in crate::image) fn indexed(image: &Indexed) -> Vec<u8> {
             .collect::<Vec<_>>(),
     );
     let plan = |at: usize| (image.copied_from[at] as usize, 1);
-    finish(bits, &tokens(&indices.cells, indices.width, plan, |index| [0, index, 0, 0]))
+    let tokens = tokens(&indices.cells, indices.width, plan, |index| [0, index, 0, 0]);
+    finish(bits, &Groups::by_likeness(indices.rect(), &tokens), None, &tokens)
+}
+
+/// A picture with a palette for each patch. The cache of colours stands in for the palettes.
+pub(in crate::image) fn patched(Patched { picture, copied_from }: &Patched) -> Vec<u8> {
+    let bits = header(picture.rect(), !picture.is_opaque_in(picture.rect()));
+    // A stretch that was put back, or that starts a patch's row, may still repeat its neighbours.
+    let plan = |at: usize| match copied_from[at] as usize {
+        0 => (1, 2),
+        distance => (distance, 1),
+    };
+    let mut tokens = tokens(&picture.cells, picture.width, plan, |pixel| pixel);
+    use_cache(&mut tokens, &picture.cells, CACHE_BITS);
+    finish(bits, &Groups::by_place(picture.rect(), PATCH_SIDE.ilog2()), Some(CACHE_BITS), &tokens)
 }
 
 /// A picture whose residuals were rounded.
@@ -66,7 +75,8 @@ pub(in crate::image) fn rounded(picture: &Picture) -> Vec<u8> {
     let residuals = Picture::from_fn(picture.width, picture.height, |x, y| {
         Packer::Webp.residual(picture[(x, y)], Packer::Webp.predict(picture, x, y))
     });
-    finish(bits, &tokens(&residuals.cells, picture.width, |_| (1, 3), |residual| residual))
+    let tokens = tokens(&residuals.cells, picture.width, |_| (1, 3), |residual| residual);
+    finish(bits, &Groups::by_likeness(picture.rect(), &tokens), None, &tokens)
 }
 
 fn header(size: Rect, has_alpha: bool) -> Bits {
@@ -79,16 +89,27 @@ fn header(size: Rect, has_alpha: bool) -> Bits {
     bits
 }
 
+/// Writes an image that a transform or the choice of groups needs.
 fn put_transform_data(bits: &mut Bits, tokens: &[Token]) {
     // No colour cache.
     bits.put(0, 1);
-    put_tokens(bits, tokens);
+    put_tokens(bits, 1, 0, tokens.iter().map(|token| (0, token)));
 }
 
-fn finish(mut bits: Bits, tokens: &[Token]) -> Vec<u8> {
-    // No further transform, no colour cache, and one set of codes.
-    bits.put(0, 3);
-    put_tokens(&mut bits, tokens);
+fn finish(mut bits: Bits, groups: &Groups, cache_bits: Option<u32>, tokens: &[Token]) -> Vec<u8> {
+    // No further transform.
+    bits.put(0, 1);
+    bits.put(cache_bits.is_some().into(), 1);
+    cache_bits.inspect(|&cache_bits| bits.put(cache_bits, 4));
+    let count = groups.count();
+    bits.put((count > 1).into(), 1);
+    if count > 1 {
+        bits.put(groups.side_bits - 2, 3);
+        let pixel = |group: u16| [(group >> 8) as u8, group as u8, 0, 0];
+        let map = self::tokens(&groups.of_tiles.cells, groups.of_tiles.width, |_| (1, 3), pixel);
+        put_transform_data(&mut bits, &map);
+    }
+    put_tokens(&mut bits, count, cache_bits.map_or(0, |bits| 1 << bits), groups.assign(tokens));
     let stream = bits.finish();
     let (length, padding) = (stream.len() as u32, stream.len() % 2);
     [
@@ -100,69 +121,6 @@ fn finish(mut bits: Bits, tokens: &[Token]) -> Vec<u8> {
         &[0][..padding],
     ]
     .concat()
-}
-
-/// `plan` gives the distance to copy from at each place, or 0, and the shortest copy worth making.
-/// A copy is followed for as long as it really holds, which mending may have changed.
-fn tokens<T: Copy + Eq>(
-    values: &[T],
-    width: usize,
-    plan: impl Fn(usize) -> (usize, usize),
-    literal: impl Fn(T) -> Rgba,
-) -> Vec<Token> {
-    let near = NEAR.map(|(left, up)| left + up * width as isize);
-    let (mut tokens, mut at) = (Vec::new(), 0);
-    while at < values.len() {
-        let (distance, shortest) = plan(at);
-        let earlier = at
-            .checked_sub(distance)
-            .filter(|_| distance > 0)
-            .map_or(&[][..], |from| &values[from..]);
-        let length =
-            values[at..].iter().zip(earlier).take(MAX_COPY).take_while(|(a, b)| a == b).count();
-        if length >= shortest {
-            let written = near
-                .iter()
-                .position(|&near| near == distance as isize)
-                .map_or(distance + NEAR_CODES, |code| code + 1);
-            tokens.push(Token::Copy { length: length as u32, written_distance: written as u32 });
-            at += length;
-        } else {
-            tokens.push(Token::Literal(literal(values[at])));
-            at += 1;
-        }
-    }
-    tokens
-}
-
-/// Writes five codes, for green and lengths, red, blue, alpha and distances, and then the tokens.
-fn put_tokens(bits: &mut Bits, tokens: &[Token]) {
-    // Each symbol with its code and its extra bits.
-    let visit = |take: &mut dyn FnMut(usize, usize, u32, u32)| {
-        for token in tokens {
-            match *token {
-                Token::Literal([red, green, blue, alpha]) => [green, red, blue, alpha]
-                    .into_iter()
-                    .enumerate()
-                    .for_each(|(code, level)| take(code, level.into(), 0, 0)),
-                Token::Copy { length, written_distance } => {
-                    for (code, first, value) in [(0, 256, length), (4, 0, written_distance)] {
-                        let symbol = distance_code(value);
-                        let extra_count = (symbol as u32 / 2).saturating_sub(1);
-                        take(code, first + symbol, (value - 1) % (1 << extra_count), extra_count);
-                    }
-                }
-            }
-        }
-    };
-    let mut counts = [256 + 24, 256, 256, 256, 40].map(|symbols| vec![0; symbols]);
-    visit(&mut |code, symbol, _, _| counts[code][symbol] += 1);
-    let codes = counts.map(|counts| Code::for_counts(&counts));
-    codes.iter().for_each(|code| code.describe(bits));
-    visit(&mut |code, symbol, extra, extra_count| {
-        codes[code].put(bits, symbol);
-        bits.put(extra, extra_count);
-    });
 }
 
 #[test]
@@ -194,7 +152,8 @@ fn any_picture_with_any_plan_decodes_to_itself() {
             copied_from,
         };
 
-        for bytes in [indexed(&image), rounded(&image.picture())] {
+        let patches = Patched { picture: image.picture(), copied_from: image.copied_from.clone() };
+        for bytes in [indexed(&image), patched(&patches), rounded(&image.picture())] {
             let mut by_libwebp = Picture::filled(width, height, [0; 4]);
             assert!(
                 super::decode_into(&bytes, &mut by_libwebp) && by_libwebp == image.picture(),
