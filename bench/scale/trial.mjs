@@ -53,7 +53,7 @@ async function newTrial(sprites, seed, module, note) {
     ELSEWHERE.includes(0);
     const before = cpuSeconds();
     return (outcome) => {
-      scene.render(1 / 60);
+      scene.render(1 / 30);
       note(`ts_${name}`, unit, [units, cpuSeconds() - before]);
       return outcome;
     };

@@ -5,7 +5,7 @@ import { Scene, type SceneOptions } from "./scene.js";
 export * from "./api.js";
 export { browserHost };
 
-/** Makes a scene that draws on a canvas, and follows its size in the page. */
+/** Makes a scene that draws on a canvas, and follows its size in the page. Any older one there is destroyed. */
 export function createScene(
   canvas: Canvas,
   options: SceneOptions & { host?: Host } = {},

@@ -48,8 +48,8 @@ export interface LoopOptions {
 /** After a pause, the game goes on from where it was. */
 const LONGEST_STEP_SECONDS = 0.1;
 
-/** A scene remembers the state of its context, which another would change. */
-const takenCanvases = /* @__PURE__ */ new WeakSet<Canvas>();
+/** A canvas has one scene, since each remembers the state of the context. */
+const scenes = /* @__PURE__ */ new WeakMap<Canvas, Scene>();
 
 const loadModule = /* @__PURE__ */ loadOnce(imports, connect);
 
@@ -111,8 +111,8 @@ export class Scene {
   ) {
     const { background = 0, maxPixelRatio = Infinity, textureUnits = 32, astc = true } = options;
     if (!canvas?.getContext) throw new Error("A scene needs a canvas to draw on.");
-    if (takenCanvases.has(canvas)) throw new Error("This canvas has a scene. Destroy that first.");
     this.background = background;
+    scenes.get(canvas)?.destroy();
     const attributes = {
       alpha: background === "transparent",
       antialias: false,
@@ -135,7 +135,7 @@ export class Scene {
       this.pixelRatio.device = pixelRatio;
       this.resize(width, height, Math.min(...Object.values(this.pixelRatio)));
     });
-    takenCanvases.add(canvas);
+    scenes.set(canvas, this);
   }
 
   /** In screen units. */
@@ -354,6 +354,7 @@ export class Scene {
 
   /** Frees everything, on the GPU too. Any later use throws. */
   destroy(): void {
+    if (this.destroyed) return;
     this.stop();
     this.unwatchSize();
     this.canvas.removeEventListener?.("webglcontextlost", this.noteLoss);
@@ -361,7 +362,6 @@ export class Scene {
     for (const sprite of this.sprites.values()) sprite.forget();
     this.stage.destroy();
     this.live = undefined;
-    takenCanvases.delete(this.canvas);
   }
 
   /** @internal */

@@ -124,6 +124,9 @@ test("a missing or damaged asset is named, and shows as a placeholder", needsLis
         () => assets.image("constructor"),
         () => assets.load("gem.png"),
         () => loadAssets(scene, "/game/out/later.json"),
+        () => loadAssets(scene, "/game/none.json"),
+        () => assets.url("moon.png"),
+        () => assets.json("fonts/moon.fnt"),
       ];
       return {
         colour: colourAt(scene, 2, 2),
@@ -137,6 +140,9 @@ test("a missing or damaged asset is named, and shows as a placeholder", needsLis
     /no image called constructor/,
     /gem\.png could not be loaded/,
     /version 99.*Upgrade/,
+    /404.*--target/,
+    /moon\.png is an image/,
+    /moon\.fnt could not be loaded.*JSON/,
   ];
   for (const [at, pattern] of expected.entries()) assert.match(seen.messages[at], pattern);
 });

@@ -162,6 +162,8 @@ test("settings written straight to memory read back, and are drawn", async (t) =
   const seen = await inPage(t, async ({ newScene, solid, colourAt }) => {
     const scene = await newScene();
     const sprite = scene.add(scene.addImage(solid(4, 4, [255, 255, 255, 255])), { x: 0 });
+    // This maps the layer's arrays at once.
+    sprite.layer.setPositions([0, 0]);
     scene.render();
     Object.assign(sprite, { scaleX: 5, scaleY: 2, tint: 0x204080, opacity: 0.5 });
     const read = [sprite.scaleX, sprite.scaleY, sprite.tint, Math.round(sprite.opacity * 255)];
@@ -170,48 +172,87 @@ test("settings written straight to memory read back, and are drawn", async (t) =
   assert.deepEqual(seen, { read: [5, 2, 0x204080, 128], inside: [16, 32, 64], outside: [0, 0, 0] });
 });
 
-test("bad input gets a clear error or a placeholder, and the scene goes on", async (t) => {
-  const seen = await inPage(t, async ({ newScene, solid, refusal, colourAt, faults }) => {
-    const [scene, other] = [await newScene(), await newScene()];
-    const image = scene.addImage(solid(9, 9, [0, 255, 0, 255]));
-    const [sprite, gone] = [scene.add(image), scene.add(image)];
-    gone.destroy();
-    scene.add(image, { x: 50 });
-    const side = scene.device.maxTextureSize + 1;
-    const attempts = {
-      "sprite has been removed": () => gone.moveTo(1, 1),
-      "position must be a finite number, not NaN": () => scene.add(image, { x: Number.NaN }),
-      "scale must be finite": () => scene.add(image, { scale: Infinity }),
-      "tint must be 0xRRGGBB": () => scene.add(image, { tint: "red" }),
-      "no setting called alpha": () => scene.add(image, { alpha: 1 }),
-      "zoom must be from": () => scene.camera.zoomAbout(0, 0, 0),
-      "px at most": () =>
-        scene.addImage({ width: side, height: 1, data: new Uint8Array(4 * side) }),
-      "width × height × 4": () =>
-        scene.addImage({ width: 2 ** 31, height: -1, data: new Uint8Array(4) }),
-      "hero.png could not be loaded. The server answered 404": () => scene.loadImage("hero.png"),
-      "kit.js could not be loaded": () => scene.loadImage("/page/kit.js"),
-      "Is an await missing": () => scene.add(Promise.resolve(image)),
-      "not something of this scene's": () => other.add(image),
-      "indices must be threes": () =>
-        scene.add(image.mesh({ positions: [0, 0], uvs: [0, 0], indices: [0, 0, -1] })),
-      "no sprites with some of these indices": () =>
-        scene.layer("main").setPositions(new Float32Array(200)),
-      "Time must move forwards": () => scene.render(Number.NaN),
-      "scene has been destroyed": () => [other.destroy(), other.render()],
-    };
-    const unclear = [];
-    for (const [expected, attempt] of Object.entries(attempts)) {
-      const message = await refusal(attempt);
-      if (!message.startsWith("Error: ") || !message.includes(expected))
-        unclear.push([expected, message]);
+test("each pick sees what has been written straight to memory since the last", async (t) => {
+  const seen = await inPage(t, async ({ newScene, solid }) => {
+    const scene = await newScene();
+    const sprite = scene.add(scene.addImage(solid(9, 9, [0, 255, 0, 255])));
+    const hits = [];
+    for (let step = 0; step < 30; step++) {
+      sprite.moveTo(100 * step, 0);
+      hits.push(scene.pick(100 * step + 5, 5));
+      sprite.scale = 1 + (step % 2);
+      hits.push(step % 2 === 0 ? !scene.pick(100 * step + 15, 5) : scene.pick(100 * step + 15, 5));
     }
-    scene.render();
-    scene.layer("main").setPositions([Number.NaN, 0]);
-    const afterNaN = [colourAt(scene, 1, 1), sprite.x, scene.stats.sprites];
-    image.destroy();
-    return { unclear, afterNaN, faults, placeholder: colourAt(scene, 1, 1) };
+    return hits.filter(Boolean).length;
   });
+  assert.equal(seen, 60);
+});
+
+test("a new scene takes a canvas over from the last", async (t) => {
+  const seen = await inPage(t, async ({ createScene, newScene, solid, colourAt }) => {
+    const show = (scene, colour) => {
+      scene.add(scene.addImage(solid(9, 9, colour)));
+      return colourAt(scene, 1, 1);
+    };
+    const first = await newScene();
+    show(first, [255, 0, 0, 255]);
+    const second = await createScene(first.canvas);
+    const wasDestroyed = first.destroyed;
+    show(second, [0, 0, 255, 255]);
+    first.destroy();
+    return [wasDestroyed, show(second, [0, 255, 0, 255])];
+  });
+  assert.deepEqual(seen, [true, [0, 255, 0]]);
+});
+
+test("bad input gets a clear error or a placeholder, and the scene goes on", async (t) => {
+  const seen = await inPage(
+    t,
+    async ({ newScene, solid, systemFont, refusal, colourAt, faults }) => {
+      const [scene, other] = [await newScene(), await newScene()];
+      const image = scene.addImage(solid(9, 9, [0, 255, 0, 255]));
+      const [sprite, gone] = [scene.add(image), scene.add(image)];
+      gone.destroy();
+      scene.add(image, { x: 50 });
+      const side = scene.device.maxTextureSize + 1;
+      const attempts = {
+        "sprite has been removed": () => gone.moveTo(1, 1),
+        "position must be a finite number, not NaN": () => scene.add(image, { x: Number.NaN }),
+        "scale must be finite": () => scene.add(image, { scale: Infinity }),
+        "tint must be 0xRRGGBB": () => scene.add(image, { tint: "red" }),
+        "no setting called alpha": () => scene.add(image, { alpha: 1 }),
+        "zoom must be from": () => scene.camera.zoomAbout(0, 0, 0),
+        "px at most": () =>
+          scene.addImage({ width: side, height: 1, data: new Uint8Array(4 * side) }),
+        "width × height × 4": () =>
+          scene.addImage({ width: 2 ** 31, height: -1, data: new Uint8Array(4) }),
+        "hero.png could not be loaded. The server answered 404": () => scene.loadImage("hero.png"),
+        "kit.js could not be loaded": () => scene.loadImage("/page/kit.js"),
+        "Is an await missing": () => scene.add(Promise.resolve(image)),
+        "not something of this scene's": () => other.add(image),
+        "indices must be threes": () =>
+          scene.add(image.mesh({ positions: [0, 0], uvs: [0, 0], indices: [0, 0, -1] })),
+        "no sprites with some of these indices": () =>
+          scene.layer("main").setPositions(new Float32Array(200)),
+        "background must be 0xRRGGBB": () => newScene({ background: "#fff" }),
+        "set anchorX and anchorY": () => scene.add(image, { anchor: [0.5, 1] }),
+        "no setting called color": () => systemFont(scene, { color: 0xff0000 }),
+        "Time must move forwards": () => scene.render(Number.NaN),
+        "scene has been destroyed": () => [other.destroy(), other.render()],
+      };
+      const unclear = [];
+      for (const [expected, attempt] of Object.entries(attempts)) {
+        const message = await refusal(attempt);
+        if (!message.startsWith("Error: ") || !message.includes(expected))
+          unclear.push([expected, message]);
+      }
+      scene.render();
+      scene.layer("main").setPositions([Number.NaN, 0]);
+      const afterNaN = [colourAt(scene, 1, 1), sprite.x, scene.stats.sprites];
+      image.destroy();
+      return { unclear, afterNaN, faults, placeholder: colourAt(scene, 1, 1) };
+    },
+  );
   assert.deepEqual(seen, {
     unclear: [],
     afterNaN: [[0, 255, 0], 0, 2],

@@ -34,8 +34,10 @@ const STRIPPING: &str = "--strip-debug --strip-producers --strip-target-features
 /// What every browser that has SIMD has.
 const WITH_SIMD: &str =
     "--enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int";
-/// The mixer's loops and the 3D path's are much slower when they are compiled for size.
+/// The loops of the mixer, the 3D path and skeletons are much slower when compiled for size.
 const FOR_SPEED: &str = "--config profile.wasm.package.lissom.opt-level=3";
+/// Every game downloads the core. Its few hot loops say themselves what must be inlined.
+const FOR_SIZE: &str = "--config profile.wasm.package.lissom.opt-level='z'";
 /// Working out the control flow anew saves another hundredth.
 const RESTRUCTURING: &str = "-Oz --gufa -Oz --flatten --rereloop -Oz";
 
@@ -47,13 +49,13 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         if !only.is_empty() && !only.iter().any(|name| name == module) && file.exists() {
             continue;
         }
-        let speed = if module.starts_with("audio") || module.starts_with("core3d") {
-            FOR_SPEED
-        } else {
-            ""
+        let goal = match *module {
+            "core" => FOR_SIZE,
+            "audio" | "audio-simd" | "core3d" | "core3d-simd" | "skeleton" => FOR_SPEED,
+            _ => "",
         };
         let selection =
-            format!("--package lissom-web --no-default-features --features {module} {speed}");
+            format!("--package lissom-web --no-default-features --features {module} {goal}");
         bind(&selection, "lissom_web", out, module)?;
 
         let rewrite = |passes: &str| {
@@ -66,7 +68,7 @@ pub fn build(out: &Path, only: &[String]) -> Result<()> {
         }
         rewrite(&format!("{LOWERING} --debuginfo --strip-target-features"))?;
         // Reading it again with no feature enabled proves that it is 1.0.
-        let restructuring = if speed.is_empty() { RESTRUCTURING } else { "" };
+        let restructuring = if goal == FOR_SPEED { "" } else { RESTRUCTURING };
         rewrite(&format!("{restructuring} {SHRINKING} {STRIPPING}"))?;
     }
     Ok(())

@@ -72,11 +72,11 @@ class Assets {
     const { host } = scene;
     this.files = typeof source === "string" ? filesBeside(host, source) : filesOf(host, source);
     const names = manifest.textures.map((): string[] => []);
-    for (const [path, { texture }] of Object.entries(manifest.images)) names[texture]?.push(path);
+    for (const path in manifest.images) names[manifest.images[path]?.texture ?? -1]?.push(path);
     this.loader = Loader.of(scene);
     this.textures = manifest.textures.map((texture, index) =>
       this.loader.declare(
-        { texture, names: names[index] ?? [], files: this.files, decoder },
+        { texture, names: names[index] ?? [], files: this.files, decoder, faults: [] },
         smooth,
       ),
     );

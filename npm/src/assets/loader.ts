@@ -41,10 +41,10 @@ export class Loader {
   }
 
   /** Makes a texture known to the scene, and returns its number. */
-  declare(download: Omit<Download, "faults">, smooth: boolean): number {
+  declare(download: Download, smooth: boolean): number {
     const { size, astc } = download.texture;
     const id = this.scene.stage.declareTexture(...size, astc !== undefined, smooth);
-    this.downloads.set(id, { ...download, faults: [] });
+    this.downloads.set(id, download);
     return id;
   }
 

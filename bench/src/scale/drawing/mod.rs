@@ -127,7 +127,7 @@ impl Trial {
         mut play: impl FnMut(&mut Scene, f32) -> Result<()>,
     ) -> Result<()> {
         let mut frame = |scene: &mut Scene, number: usize| {
-            scene.advance(1.0 / 60.0)?;
+            scene.advance(1.0 / 30.0)?;
             play(scene, number as f32).map(|()| _ = scene.draw())
         };
         frame(&mut self.scene, 0)?;

@@ -31,6 +31,14 @@ struct Tie {
     offset: Vec2,
 }
 
+impl Tie {
+    #[inline(always)]
+    fn position(&self, sprites: &[Vec2]) -> Vec2 {
+        let sprite = sprites[self.sprite as usize];
+        Vec2 { x: sprite.x + self.offset.x, y: sprite.y + self.offset.y }
+    }
+}
+
 /// What a layer wrote when it was last painted.
 ///
 /// Batches run on from one layer to the next, so its instances hold only while the layers under it
@@ -102,16 +110,18 @@ impl Layer {
 
 /// Moves instances to where their sprites now are.
 fn follow(ties: &[Tie], sprites: &[Vec2], instances: &mut Mirror<Vec2>, first: usize, few: bool) {
-    let position = |tie: &Tie| sprites[tie.sprite as usize] + tie.offset;
     if few {
         for (index, tie) in (first..).zip(ties) {
-            if instances.items[index] != position(tie) {
-                instances.set(index, position(tie));
+            let position = tie.position(sprites);
+            if instances.items[index] != position {
+                instances.set(index, position);
             }
         }
     } else {
-        for (instance, tie) in instances.items[first..].iter_mut().zip(ties) {
-            *instance = position(tie);
+        let (mut left, mut to) = (ties, &mut instances.items[first..]);
+        // In the core module, which is compiled for size, a `zip` would be a call for each.
+        while let ([tie, later_ties @ ..], [instance, later @ ..]) = (left, to) {
+            (*instance, left, to) = (tie.position(sprites), later_ties, later);
         }
         instances.mark(first..first + ties.len());
     }

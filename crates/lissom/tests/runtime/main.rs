@@ -3,6 +3,7 @@
 mod cost;
 mod faults;
 mod limits;
+mod many;
 mod paths;
 mod picking;
 mod prefabs;
