@@ -16,7 +16,7 @@ use talc::source::Source;
 use talc::wasm::WasmBinning;
 
 const PAGE_BYTES: usize = 1 << 16;
-/// A step is a quarter of the memory, up to this.
+/// A step is half of the memory, up to this.
 const MOST_PAGES_AHEAD: usize = 64;
 
 #[global_allocator]
@@ -30,7 +30,7 @@ struct Steps {
 // SAFETY: it uses no allocator.
 unsafe impl Source for Steps {
     fn acquire<B: Binning>(talc: &mut Talc<Self, B>, layout: Layout) -> Result<(), ()> {
-        let ahead = (memory_size::<0>() / 4).min(MOST_PAGES_AHEAD);
+        let ahead = (memory_size::<0>() / 2).min(MOST_PAGES_AHEAD);
         // Talc asks again if this falls short by its bookkeeping, and the heap is one piece.
         let pages = (layout.size() / PAGE_BYTES + 1).max(ahead);
         let first = memory_grow::<0>(pages);

@@ -25,7 +25,13 @@ impl Rect {
 
     /// The smallest rectangle around some points.
     pub fn around(points: &[Vec2]) -> Self {
-        points.iter().fold(Self::NOTHING, |area, &at| area.union(Self { min: at, max: at }))
+        let Self { mut min, mut max } = Self::NOTHING;
+        // Every pose of a skeleton comes here, and in the core module each `Vec2::min` is a call.
+        for &Vec2 { x, y } in points {
+            (min.x, min.y) = (if min.x < x { min.x } else { x }, if min.y < y { min.y } else { y });
+            (max.x, max.y) = (if max.x > x { max.x } else { x }, if max.y > y { max.y } else { y });
+        }
+        Self { min, max }
     }
 
     /// Width and height.

@@ -162,11 +162,13 @@ impl Textures {
             let mut start = change.start;
             while start < change.end {
                 let (row, column) = (start / QUADS_IN_A_ROW, start % QUADS_IN_A_ROW);
-                let count = (change.end - start).min(QUADS_IN_A_ROW - column);
+                let across = (change.end - start).min(QUADS_IN_A_ROW - column);
+                let rows = if across == QUADS_IN_A_ROW { (change.end - start) / across } else { 1 };
+                let count = across * rows;
                 let data =
                     PixelUnpackData::Slice(Some(bytemuck::cast_slice(&quads[start..][..count])));
-                let (x, y, width) = (4 * column as i32, row as i32, 4 * count as i32);
-                // SAFETY: the context is current, and `data` holds `width` texels.
+                let (x, y, width) = (4 * column as i32, row as i32, 4 * across as i32);
+                // SAFETY: the context is current, and `data` fills the rectangle.
                 unsafe {
                     gl.tex_sub_image_2d(
                         TEXTURE_2D,
@@ -174,7 +176,7 @@ impl Textures {
                         x,
                         y,
                         width,
-                        1,
+                        rows as i32,
                         glow::RGBA,
                         glow::FLOAT,
                         data,

@@ -154,6 +154,6 @@ impl Art {
             "A mesh's indices must be threes of its vertices.",
         );
         let image = whole.and(image).inspect_err(|_| self.quads.discard())?;
-        Ok(self.quads.add_triangles(triangles, mesh, image.size, &image.pieces))
+        Ok(self.quads.add_triangles(triangles, &mesh, image.size, &image.pieces))
     }
 }

@@ -38,6 +38,15 @@ impl Piece {
         }
     }
 
+    /// A vertex of a mesh on an image of this size, with its place in the texture.
+    #[inline(always)]
+    fn corner(&self, mesh: &Mesh, size: Vec2, vertex: u32) -> Corner {
+        let (position, uv) = (mesh.positions[vertex as usize], mesh.uvs[vertex as usize]);
+        let (x, y) = (uv.x * size.x, uv.y * size.y);
+        let [a, b, c, d, left, top] = self.to_uv.to_cols_array();
+        Corner { position, uv: Vec2 { x: a * x + c * y + left, y: b * x + d * y + top } }
+    }
+
     /// The part inside `region`, as a piece of an image that is just that region.
     pub fn within(&self, region: Rect) -> Option<Self> {
         let at = self.at.intersection(region)?.moved(-region.min);
@@ -95,10 +104,11 @@ impl Quads {
     pub fn add_triangles(
         &mut self,
         mut triangles: &[[u32; 3]],
-        Mesh { positions, uvs, .. }: Mesh,
+        mesh: &Mesh,
         size: Vec2,
         pieces: &[Piece],
     ) -> u32 {
+        let &Mesh { positions, uvs, .. } = mesh;
         let corner =
             |at: u32| Corner { position: positions[at as usize], uv: uvs[at as usize] * size };
         let used = Rect::around(uvs);
@@ -112,14 +122,9 @@ impl Quads {
             // Nothing needs clipping, so neighbours can be paired by their indices alone.
             let pair = triangles.first().and_then(|&second| paired(first, second));
             triangles = &triangles[usize::from(pair.is_some())..];
-            let mut quad = Quad::default();
-            for (to, at) in
-                quad.iter_mut().zip(pair.unwrap_or([first[0], first[1], first[2], first[2]]))
-            {
-                *to = corner(at);
-                to.uv = piece.to_uv.transform_point2(to.uv);
-            }
-            self.draft.push(quad);
+            let [a, b, c, d] = pair.unwrap_or([first[0], first[1], first[2], first[2]]);
+            let (a, b) = (piece.corner(mesh, size, a), piece.corner(mesh, size, b));
+            self.draft.push([a, b, piece.corner(mesh, size, c), piece.corner(mesh, size, d)]);
         }
         self.draft.len() as u32
     }
