@@ -21,15 +21,17 @@ const pace = (walker) => (walker % 5) * 0.5 - 1;
 function city({ sprites, scene, layer, image, roll, scatter, each, frames }) {
   const homes = scatter(sprites);
   const all = each("add_sprites", "sprite", homes, (home) => layer.add(image, home));
+  const speed = Math.sqrt(20_000 / sprites);
   const walk = (frame) => {
     for (let at = 0; at < sprites; at++)
-      all[at].moveTo(homes[at].x + frame, homes[at].y + pace(at) * frame);
+      all[at].moveTo(homes[at].x + frame, homes[at].y + pace(at) * speed * frame);
     scene.camera.pan(-5, 0);
   };
   frames("move_sprites", "sprite", sprites, walk);
-  const taps = list(100, () => [roll() * SCREEN.width, roll() * SCREEN.height]);
-  scene.pick(0, 0);
-  each("pick", "tap", taps, ([x, y]) => scene.pick(x, y));
+  frames("pick", "set of four taps", 1, () => {
+    for (const share of [0.2, 0.4, 0.6, 0.8])
+      scene.pick(share * SCREEN.width, share * SCREEN.height);
+  });
   scene.camera.zoom = 0.05;
   frames("sort_all_in_view", "sprite", sprites, walk);
   each("shuffle_depths", "sprite", all, (sprite) => (sprite.depth = 1e4 * roll()));
@@ -141,7 +143,7 @@ function objects({ sprites, scene, roll, each, frames }) {
   });
   const positions = Float32Array.from(homes.flat());
   frames("move_objects", "object", all.length, () => {
-    for (let at = 1; at < positions.length; at += 3) positions[at] += 0.1;
+    for (let at = 1; at < positions.length; at += 3) positions[at] += 500 / all.length;
     world.setPositions(positions);
   });
   each("remove_objects", "object", all, (object) => object.destroy());

@@ -43,10 +43,11 @@ async function newTrial(sprites, seed, module, note) {
   };
   const scene = await createScene({ getContext: idleGl }, { host, module });
   const [layer, image] = [scene.addLayer("main", { order: "y" }), scene.addImage(white(32))];
-  const screens = Math.sqrt(sprites / SPRITES_ON_A_SCREEN);
-  const anywhere = () => ({
-    x: roll() * screens * SCREEN.width,
-    y: roll() * screens * SCREEN.height,
+  const screens = Math.ceil(sprites / SPRITES_ON_A_SCREEN);
+  const across = Math.floor(Math.sqrt(screens));
+  const onScreen = (screen) => ({
+    x: ((screen % across) + roll()) * SCREEN.width,
+    y: (Math.floor(screen / across) + roll()) * SCREEN.height,
   });
   /** Gives a way to stop the clock, after a frame. */
   const start = (name, unit, units) => {
@@ -60,7 +61,8 @@ async function newTrial(sprites, seed, module, note) {
   };
   return {
     ...{ sprites, scene, layer, image, files, roll },
-    scatter: (length) => Array.from({ length }, anywhere),
+    scatter: (length) =>
+      Array.from({ length }, (_, at) => onScreen(Math.floor((at * screens) / length))),
     time: async (name, unit, units, work) => start(name, unit, units)(await work()),
     each: (name, unit, things, step) => start(name, unit, things.length)(things.map(step)),
     frames(name, unit, units, play) {

@@ -46,8 +46,10 @@ pub fn objects(trial: &mut Trial) -> Result<()> {
         let ends = [last.replace(object).unwrap_or(object), object];
         world.add_link(Link::new(ends, ball.material)).map(|_| object)
     })?;
+    // At this speed each passes as many others at every size.
+    let step = 500.0 / all.len() as f32;
     trial.frames(("rust_move_objects", "object in a frame"), all.len(), |scene, _| {
-        scene.world_mut().arrays_mut().positions.iter_mut().for_each(|position| position.y += 0.1);
+        scene.world_mut().arrays_mut().positions.iter_mut().for_each(|position| position.y += step);
         Ok(())
     })?;
     trial.frames(("rust_pick_objects", "object in a frame"), all.len(), |scene, _| {

@@ -25,7 +25,7 @@ const ROUNDS: usize = 5;
 const FRAMES: usize = 2;
 const MORE_THAN_THE_CACHES_BYTES: usize = 64 << 20;
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
-const SPRITES_ON_A_SCREEN: f32 = 2000.0;
+const SPRITES_ON_A_SCREEN: usize = 2000;
 
 static ELSEWHERE: LazyLock<Vec<u8>> = LazyLock::new(|| vec![1; MORE_THAN_THE_CACHES_BYTES]);
 
@@ -95,10 +95,15 @@ impl Trial {
         })
     }
 
-    /// Points all over the world.
+    /// Points all over a square world, which is filled at random one screen after another.
     fn scatter(&mut self, count: usize) -> Vec<Vec2> {
-        let world = SCREEN * (self.sprites as f32 / SPRITES_ON_A_SCREEN).sqrt();
-        (0..count).map(|_| Vec2::new(self.rng.f32(), self.rng.f32()) * world).collect()
+        let screens = self.sprites.div_ceil(SPRITES_ON_A_SCREEN);
+        let (across, each) = (screens.isqrt(), count.div_ceil(screens));
+        let place = |at: usize| {
+            let corner = Vec2::new((at / each % across) as f32, (at / each / across) as f32);
+            (corner + Vec2::new(self.rng.f32(), self.rng.f32())) * SCREEN
+        };
+        (0..count).map(place).collect()
     }
 
     /// Times a step for each of some things, and then a frame.

@@ -15,18 +15,20 @@ pub fn city(trial: &mut Trial) -> Result<()> {
     let (homes, layer, image) = (trial.scatter(trial.sprites), trial.layer, trial.image);
     let add = ("rust_add_sprites", "sprite");
     let all = trial.each(add, &homes, |scene, &home| scene.add(layer, image, Sprite::at(home)))?;
+    // Rows fill as the world widens. At this speed a walker passes as many others at every size.
+    let speed = (20_000.0 / trial.sprites as f32).sqrt();
     let walk = |scene: &mut lissom::Scene, frame: f32| {
         for (walker, (&sprite, &home)) in all.iter().zip(&homes).enumerate() {
-            scene.set_position(sprite, home + pace(walker) * frame)?;
+            scene.set_position(sprite, home + pace(walker) * speed * frame)?;
         }
         Ok(scene.camera_mut().pan([-5.0, 0.0])?)
     };
     trial.frames(("rust_move_sprites", "sprite in a frame"), all.len(), walk)?;
 
-    let taps: Vec<_> =
-        (0..100).map(|_| Vec2::new(trial.rng.f32(), trial.rng.f32()) * SCREEN).collect();
-    trial.scene.pick(Vec2::ZERO);
-    trial.each(("rust_pick", "tap"), &taps, |scene, &tap| Ok::<_, Error>(scene.pick(tap)))?;
+    trial.frames(("rust_pick", "frame with four taps"), 1, |scene, _| {
+        (1..=4).for_each(|finger| _ = scene.pick(SCREEN * finger as f32 / 5.0));
+        Ok(())
+    })?;
 
     trial.scene.camera_mut().set(Vec2::ZERO, 0.05)?;
     trial.frames(("rust_sort_all_in_view", "sprite in a frame"), all.len(), walk)?;

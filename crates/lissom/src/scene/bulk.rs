@@ -69,7 +69,7 @@ impl Scene {
     /// A layer's arrays themselves.
     pub fn shared_arrays(&mut self, layer: LayerId) -> Result<SharedArrays<'_>, Error> {
         let layer = self.layer_mut(layer)?;
-        *layer.written = 1;
+        (*layer.written, layer.is_shared) = (1, true);
         Ok(SharedArrays {
             written: &mut layer.written,
             positions: &mut layer.positions,

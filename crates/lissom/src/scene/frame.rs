@@ -107,7 +107,10 @@ impl Scene {
         self.art.textures.time_s = self.time_s;
         self.follow_resize();
         self.refresh_text();
-        self.stack.iter().for_each(|&id| *self.layers[id].written = 1);
+        for &id in &self.stack {
+            let layer = &mut self.layers[id];
+            *layer.written |= u32::from(layer.is_shared);
+        }
         self.settle();
         let mut stats = Stats::default();
         self.frame.batcher.forget_changes();

@@ -124,6 +124,8 @@ pub(super) struct Layer {
     pub restyled: Bits,
     /// Not zero if another language may have added to those two. It is boxed to stay in place.
     pub written: Box<u32>,
+    /// Whether its arrays have ever been shared.
+    pub is_shared: bool,
     pub bodies: Paged<Body>,
     pub prints: Vec<Print>,
     pub settled: Settled,

@@ -31,6 +31,18 @@ struct Tie {
     offset: Vec2,
 }
 
+impl Body {
+    /// Reads each part of it that painting will.
+    #[inline(always)]
+    fn touch(&self) -> u32 {
+        let is_empty = matches!(self.shown.kind, Kind::Nothing);
+        self.style.flags
+            ^ self.corner.x.to_bits()
+            ^ self.sprite.anchor.x.to_bits()
+            ^ u32::from(is_empty)
+    }
+}
+
 impl Tie {
     #[inline(always)]
     fn position(&self, sprites: &[Vec2]) -> Vec2 {
@@ -180,7 +192,7 @@ impl<'a> Brush<'a> {
         for some in layer.sight.order.entries().get(run).unwrap_or_default().chunks(READ_AHEAD) {
             // Sprites lie scattered in memory. Read in a tight loop, their cache misses overlap.
             let touch = |flags, &Entry { item, .. }: &Entry| match &prints[item as usize] {
-                print if print.image.is_null() => flags | bodies[item as usize].style.flags,
+                print if print.image.is_null() => flags | bodies[item as usize].touch(),
                 _ => flags,
             };
             std::hint::black_box(some.iter().fold(0, touch));
