@@ -108,9 +108,12 @@ async function manifest({ sprites, scene, files, time }) {
   );
   const textures = paths.map((file) => ({ size: [4, 4], plain: { file, bytes: 99 } }));
   files.set("manifest.json", JSON.stringify({ version: 1, images, textures }));
-  const assets = await time("load_manifest", "file", paths.length, () =>
-    loadAssets(scene, "manifest.json"),
-  );
+  // Rust's assets make every image known at once, so these are made to.
+  const assets = await time("load_manifest", "file", paths.length, async () => {
+    const assets = await loadAssets(scene, "manifest.json");
+    for (const path of paths) assets.image(path);
+    return assets;
+  });
   // Half of them must make way again.
   scene.setTextureBudget(32 * paths.length);
   await time("load_textures", "file", paths.length, () => assets.preload(paths));

@@ -16,8 +16,6 @@ use crate::figures::Figures;
 type Part = fn(&Arguments, &mut Figures) -> Result<Vec<Growth>>;
 
 const PARTS: &[(&str, Part)] = &[
-    ("drawing", drawing::in_rust),
-    ("drawing-ts", drawing::in_typescript),
     ("files", commands::files),
     ("sheet", commands::sheet),
     ("sound", commands::sound),
@@ -27,6 +25,9 @@ const PARTS: &[(&str, Part)] = &[
     ("mixer", systems::mixer::measure),
     ("loader", systems::loader::measure),
     ("tiers", systems::tiers::measure),
+    // These come last, as a command's peak memory would count this process's.
+    ("drawing", drawing::in_rust),
+    ("drawing-ts", drawing::in_typescript),
 ];
 
 pub fn run(arguments: &Arguments) -> Result<Figures> {

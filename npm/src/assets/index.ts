@@ -57,7 +57,9 @@ function entry<T>(table: Record<string, T>, path: string): T | undefined {
 class Assets {
   private readonly files: Files;
   private readonly loader: Loader;
-  private readonly textures: number[];
+  /** The scene's number for each of the manifest's that has been used. */
+  private readonly textures = new Map<number, number>();
+  private namesByTexture: string[][] | undefined;
   private readonly images = new Map<string, Image>();
 
   /** @internal */
@@ -67,19 +69,11 @@ class Assets {
     private readonly source: string | Stream,
     /** The manifest itself. */
     readonly manifest: Manifest,
-    { smooth = true, astcDecoder: decoder }: AssetsOptions,
+    private readonly options: AssetsOptions,
   ) {
     const { host } = scene;
     this.files = typeof source === "string" ? filesBeside(host, source) : filesOf(host, source);
-    const names = manifest.textures.map((): string[] => []);
-    for (const path in manifest.images) names[manifest.images[path]?.texture ?? -1]?.push(path);
     this.loader = Loader.of(scene);
-    this.textures = manifest.textures.map((texture, index) =>
-      this.loader.declare(
-        { texture, names: names[index] ?? [], files: this.files, decoder, faults: [] },
-        smooth,
-      ),
-    );
   }
 
   /** An image, at once. Its texture is loaded when a sprite that shows it first comes into view. */
@@ -89,7 +83,7 @@ class Assets {
     const { size, texture, pieces, outline = [], hit = [], nine_slice } = this.describe(path);
     const numbers = pieces?.flatMap(({ at, from, rotated }) => [...at, ...from, rotated ? 1 : 0]);
     const handle = this.scene.stage.declareImage(
-      this.textures[texture] ?? 0,
+      this.texture(texture),
       ...size,
       pieces === undefined,
       new Float32Array(numbers ?? []),
@@ -164,8 +158,31 @@ class Assets {
   async request(path: string, view: number, once: boolean): Promise<Image> {
     const image = this.image(path);
     this.scene.stage.load(image.handle, view, once);
-    await naming(path, () => this.loader.arrival(this.textures[this.describe(path).texture] ?? 0));
+    await naming(path, () => this.loader.arrival(this.texture(this.describe(path).texture)));
     return image;
+  }
+
+  /** A texture is made known to the scene when it is first used. Zero is none. */
+  private texture(index: number): number {
+    const [known, texture] = [this.textures.get(index), this.manifest.textures[index]];
+    if (known || !texture) return known ?? 0;
+    const { smooth = true, astcDecoder: decoder } = this.options;
+    const download = { texture, names: this.names(index), files: this.files, decoder, faults: [] };
+    const id = this.loader.declare(download, smooth);
+    this.textures.set(index, id);
+    return id;
+  }
+
+  /** The logical paths in a texture, which only a stream asks for. */
+  private names(index: number): string[] {
+    if (typeof this.source === "string") return [];
+    if (!this.namesByTexture) {
+      const names = this.manifest.textures.map((): string[] => []);
+      for (const [path, { texture }] of Object.entries(this.manifest.images))
+        names[texture]?.push(path);
+      this.namesByTexture = names;
+    }
+    return this.namesByTexture[index] ?? [];
   }
 
   private fileOf(path: string): string {
