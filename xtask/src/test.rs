@@ -101,7 +101,7 @@ fn browser() -> Result<()> {
         .arg(scratch.join("out"))
         .arg("--cache")
         .arg(scratch.join("cache")))?;
-    // Without its symbols it is packed in a tenth of the time.
+    // Its symbols would only make packing slow.
     let (stripped, packages) = (scratch.join("lissom"), scratch.join("dist"));
     run(command("strip -o").arg(&stripped).arg(&lissom))?;
     dist::pack(&dist::for_this_machine(&stripped)?, &packages)?;

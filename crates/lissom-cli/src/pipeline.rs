@@ -57,7 +57,7 @@ pub struct Build {
     common: Common,
     /// Where the game runs (minigame is WeChat and Douyin). Allows new formats, atlases and scaling
     #[arg(short, long, value_delimiter = ',')]
-    #[arg(value_parser = values::one_of::<Target>(&["web", "mobile", "minigame"]))]
+    #[arg(value_parser = values::one_of(&[Target::Web, Target::Mobile, Target::Minigame]))]
     target: Vec<Target>,
     /// The most that one device may download. Lowers the floor, then scales, until it fits
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
@@ -81,15 +81,13 @@ pub struct Astc {
     #[command(flatten)]
     common: Common,
     /// The block sizes and container of an engine
-    #[arg(long, value_name = "ENGINE")]
-    #[arg(value_parser = values::one_of::<Preset>(&["cocos", "unity", "three", "phaser", "phaser3", "pixi"]))]
+    #[arg(long, value_name = "ENGINE", value_parser = values::one_of(&Preset::ALL))]
     preset: Option<Preset>,
     /// The block sizes to choose from, such as 4x4,6x6 [default: all 14]
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     blocks: Vec<Block>,
     /// The file format [default: astc]
-    #[arg(long)]
-    #[arg(value_parser = values::one_of::<Container>(&["astc", "ktx", "ktx2"]))]
+    #[arg(long, value_parser = values::one_of(&Container::ALL))]
     container: Option<Container>,
     /// Add mipmaps
     #[arg(long)]

@@ -1,5 +1,7 @@
 //! Values that several flags take, each read in one way.
 
+use std::error::Error;
+use std::fmt::Display;
 use std::str::FromStr;
 
 use bytesize::ByteSize;
@@ -30,10 +32,11 @@ pub fn bytes(text: &str) -> Result<u64, &'static str> {
     size.map(|size| size.0).map_err(|_| "give a size such as 500kB, 30MB or 4MiB")
 }
 
-/// One of a few words, which help, errors and completions then list.
-pub fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+/// One of a few choices, which help, errors and completions then list.
+pub fn one_of<T>(choices: &[T]) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: FromStr<Err: Into<Box<dyn std::error::Error + Send + Sync>>> + Clone + Send + Sync + 'static,
+    T: FromStr<Err: Into<Box<dyn Error + Send + Sync>>> + Display + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(words).try_map(|word| word.parse())
+    let words = choices.iter().map(|choice| &*choice.to_string().leak());
+    PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
 }

@@ -20,6 +20,7 @@ use crate::scan::logical_path;
 pub(crate) struct OutputFile {
     pub relative: PathBuf,
     pub blob: Blob,
+    #[cfg_attr(not(unix), expect(dead_code))]
     pub executable: bool,
 }
 
