@@ -15,7 +15,6 @@ mod budget;
 mod cocos;
 pub mod compile;
 pub mod cutout;
-
 mod edition;
 mod error;
 mod fault;
@@ -28,6 +27,7 @@ mod job;
 mod json;
 pub mod judge;
 mod memory;
+mod paths;
 mod pipeline;
 mod progress;
 mod quantise;

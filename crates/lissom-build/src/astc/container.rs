@@ -204,7 +204,7 @@ impl<'a> Texture<'a> {
         let Layout { size, block, srgb, levels } = Layout::read(file).ok_or_else(damaged)?;
         let [width, height] = size.map(|side| side as usize);
         let (header, blocks) = (&file[..levels[0].start], &file[levels[0].clone()]);
-        let bottom_up = file.starts_with(&KTX_MAGIC)
+        let bottom_up = file.starts_with(KTX_MAGIC)
             && memchr::memmem::find(header, KTX_BOTTOM_UP.as_bytes()).is_some();
         Ok(Self { block: Block::ALL[block], width, height, srgb, bottom_up, blocks })
     }

@@ -68,7 +68,7 @@ fn brute_force_bytes(judge: &Judge) -> usize {
         let rects = source.rect().blocks(block.size().0, block.size().1);
         let level =
             rects.flat_map(|rect| codec.encode(&gather(source, rect, block), Effort::Careful).0);
-        let file = Container::Astc.write(block, size, false, &[level.collect()]);
+        let file = container::write(&Options::default(), block, size, false, &[level.collect()]);
         judge.examine(&decode(&file).unwrap(), Floor::for_blocks(80.0, block.size())).passed
     };
     blocks.into_iter().find(passes).unwrap().gpu_bytes(size.0, size.1)
@@ -118,7 +118,9 @@ fn a_smooth_glow_is_held_to_the_score_though_every_window_passes() {
     let codec = Codec { block: largest, srgb: false, straight: true };
     let level =
         draft::unjudged(&aim::Aim::new(&glow, AlphaKind::Straight, [glow.rect()]), codec, 80.0);
-    let coarse = decode(&Container::Astc.write(largest, (128, 128), false, &[level])).unwrap();
+    let coarse =
+        decode(&container::write(&Options::default(), largest, (128, 128), false, &[level]))
+            .unwrap();
     assert!(judge.blemishes(&coarse, Floor::for_blocks(80.0, largest.size())).is_empty());
     assert!(checked(&judge, &Options::default()).unwrap().0.block < largest);
 }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{Engine, id, stable, text, unhashed};
 use crate::error::Result;
-use crate::survey::{Asset, file_name};
+use crate::paths::file_name;
+use crate::survey::Asset;
 
 /// A folder of assets that the engine loads by name.
 pub(crate) struct Bundle {

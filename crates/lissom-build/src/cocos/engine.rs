@@ -7,7 +7,8 @@ use regex::Regex;
 
 use super::{Bundle, Stop, stable, text};
 use crate::astc::Block;
-use crate::survey::{Asset, file_name, pattern};
+use crate::paths::file_name;
+use crate::survey::{Asset, pattern};
 
 type Version = [u32; 3];
 

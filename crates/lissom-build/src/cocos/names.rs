@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::record::Record;
 use super::{Bundle, id};
-use crate::survey::{Asset, extension};
+use crate::paths::extension;
+use crate::survey::Asset;
 
 /// Sets each file's name, such as `resources/ui/coin.png`, and returns its aliases for traces.
 pub(super) fn give(

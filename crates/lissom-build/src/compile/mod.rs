@@ -12,7 +12,7 @@ mod tiled;
 pub(crate) use self::gltf::embedded_images;
 pub(crate) use self::sources::Sources;
 use crate::Fault;
-use crate::survey::Index;
+use crate::paths::Index;
 
 /// Turns one kind of source into its binary.
 pub(crate) struct Compiler {

@@ -1,7 +1,7 @@
 //! What a compiler may know of the game's other files.
 
 use crate::Fault;
-use crate::survey::Index;
+use crate::paths::Index;
 
 /// A game's files, by logical path.
 pub(crate) struct Sources<'a> {

@@ -4,7 +4,7 @@ use super::outcome::{Plan, untouchable};
 use super::{Edition, File, Materials};
 use crate::error::Result;
 use crate::job::{ImageInput, Pixels};
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 
 pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
     let files: Vec<_> = files.iter().copied().filter(|(asset, _)| asset.may_be_image()).collect();

@@ -27,11 +27,11 @@ use self::outcome::Outcome;
 pub(crate) use self::targeted::is_code;
 use crate::cocos::Recognised;
 use crate::error::{Error, Result};
+use crate::paths::{extension, logical_path};
 use crate::report::{AstcReport, FileReport, Kind, Report};
-use crate::scan::logical_path;
 use crate::settings::{Flavour, Names, Settings, Treatment};
 use crate::store::{Blob, OutputFile};
-use crate::survey::{Asset, Content, extension};
+use crate::survey::{Asset, Content};
 use crate::workshop::Workshop;
 use crate::{Goal, Target};
 

@@ -4,9 +4,10 @@ use super::{File, Materials};
 use crate::audio::{self, AudioFacts};
 use crate::error::Result;
 use crate::job::{Encode, ImageFacts, ImageInput, Pixels, PlainRecipe};
+use crate::paths::extension;
 use crate::settings::Treatment;
 use crate::store::Blob;
-use crate::survey::{Content, extension};
+use crate::survey::Content;
 use crate::workshop::Done;
 
 pub(super) enum Plan<'a> {

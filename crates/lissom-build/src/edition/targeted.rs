@@ -10,8 +10,9 @@ use super::{Edition, File, Materials, compiled};
 use crate::Target;
 use crate::error::Result;
 use crate::job::{Encode, Pixels, PlainRecipe};
+use crate::paths::{extension, file_name};
 use crate::settings::Flavour;
-use crate::survey::{Content, extension, file_name};
+use crate::survey::Content;
 
 pub(super) fn make(
     materials: &Materials,

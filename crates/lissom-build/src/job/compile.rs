@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use crate::Fault;
 use crate::compile::{Sources, compile, embedded_images};
+use crate::paths::Index;
 use crate::store::key;
-use crate::survey::{Asset, Index};
+use crate::survey::Asset;
 use crate::workshop::{Effort, Failure, Job};
 
 /// All of a game that a compiler can see. Which files one reads is known only once it has run, so

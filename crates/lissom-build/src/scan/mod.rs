@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{At, Result};
+use crate::paths::logical_path;
 use crate::settings::Settings;
 
 /// A file of the game.
@@ -34,10 +35,6 @@ pub(crate) struct Listing {
     pub empty_folders: Vec<PathBuf>,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<String>,
-}
-
-pub(crate) fn logical_path(relative: &Path) -> String {
-    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// Walks `game`, a canonical path, in the order of its names.

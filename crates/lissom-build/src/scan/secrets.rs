@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::paths::extension;
 use crate::store::UNFINISHED;
-use crate::survey::extension;
 
 /// A larger file with a key in it is a bundle or an archive, which the game cannot do without.
 const MAX_KEY_BYTES: u64 = 64 << 10;

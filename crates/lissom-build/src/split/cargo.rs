@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Item, Placing};
 use crate::error::{Error, Result};
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 use crate::store::{Blob, OutputFile};
 use crate::workshop::{Effort, Failure, Job, Workshop};
 use crate::zip::deflate;

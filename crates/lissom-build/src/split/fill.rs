@@ -6,8 +6,8 @@ use lissom_format::release::{Packaged, Tier};
 use super::Layout;
 use super::cargo::Cargo;
 use crate::error::{Error, Result, list};
+use crate::paths::extension;
 use crate::store::Blob;
-use crate::survey::extension;
 
 /// A zip entry's two headers, with room for a folder above it and for alignment.
 const ZIP_ENTRY_BYTES: u64 = 76 + 52;

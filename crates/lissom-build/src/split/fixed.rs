@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Item, Layout};
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::scan::{logical_path, secrets};
+use crate::paths::{extension, logical_path};
+use crate::scan::secrets;
 use crate::store::{Blob, OutputFile};
-use crate::survey::extension;
 
 /// Whether a file is a source map. A game's own maps may have that extension too.
 pub(super) fn is_source_map(path: &str, blob: &Blob) -> Result<bool> {

@@ -10,7 +10,7 @@ use super::{Item, Layout, Placing, Shipment};
 use crate::Target;
 use crate::edition::{Edition, HASHED_FOLDER, is_code};
 use crate::error::Result;
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 use crate::store::OutputFile;
 
 type Outputs<'a> = BTreeMap<String, &'a OutputFile>;

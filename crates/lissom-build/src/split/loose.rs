@@ -11,7 +11,7 @@ use super::{
 };
 use crate::edition::{Edition, HASHED_FOLDER, Materials};
 use crate::error::Result;
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 use crate::store::OutputFile;
 
 /// Content that is on the CDN and not in the package.

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::record::{Record, Written};
 use super::{Blob, Cache, Stamps, sweep_unfinished, write_via};
 use crate::error::{At, Error, Result};
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 
 /// A file that the output folder should hold.
 #[derive(Clone)]

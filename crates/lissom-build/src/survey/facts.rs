@@ -12,6 +12,7 @@ use crate::audio::{self, AudioFormat};
 use crate::compile::compiler;
 use crate::error::{At, Result};
 use crate::image::{self, ImageFormat};
+use crate::paths::extension;
 use crate::scan::secrets;
 use crate::sheet::{self, Sheet};
 use crate::zip::zipped_len;
@@ -54,11 +55,6 @@ pub(crate) struct Facts {
     pub sheet: Option<Sheet>,
     pub compiles_to: Option<String>,
     pub mentions: Vec<Mention>,
-}
-
-/// A path's extension in lower case.
-pub(crate) fn extension(path: &str) -> String {
-    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl Facts {

@@ -1,7 +1,6 @@
 //! Learns what each file is, and what the game's other files say about it.
 
 mod facts;
-mod index;
 mod mentions;
 mod names;
 
@@ -10,14 +9,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+pub(crate) use self::facts::Content;
 use self::facts::Facts;
-pub(crate) use self::facts::{Content, extension};
-pub(crate) use self::index::{Index, file_name};
 pub(crate) use self::mentions::pattern;
 use self::mentions::{Claim, Mention};
 use crate::Progress;
 use crate::error::{At, Result};
 use crate::image::protect::DataKind;
+use crate::paths::{Index, extension, file_name};
 use crate::scan::{Listing, Source, secrets};
 use crate::settings::{Names, Settings};
 use crate::sheet::Sheet;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::index::Index;
 use crate::image::protect::DataKind;
+use crate::paths::Index;
 
 /// Splits at punctuation, digits and capitals: `WallNormal_02` is three words.
 static WORD: LazyLock<Regex> =

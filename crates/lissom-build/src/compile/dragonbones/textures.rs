@@ -46,7 +46,7 @@ pub(super) struct Textures<'a> {
 impl<'a> Textures<'a> {
     /// Reads the atlases of the skeleton at `path`: those in it, and those named after it.
     pub fn find(path: &'a str, root: &Value, sources: &'a Sources) -> Result<Self, Fault> {
-        let name = crate::survey::file_name(path);
+        let name = crate::paths::file_name(path);
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
         let stem = stem.strip_suffix("_ske").unwrap_or(stem);
         let (images, indices, packed) = Default::default();
@@ -81,7 +81,7 @@ impl<'a> Textures<'a> {
     fn add_atlas(&mut self, file: &str, atlas: &Value) -> Result<(), Fault> {
         let named = atlas.text("imagePath");
         // Atlases get renamed with their image, and then still hold its old name.
-        let stem = crate::survey::file_name(file).rsplit_once('.').map_or("", |(stem, _)| stem);
+        let stem = crate::paths::file_name(file).rsplit_once('.').map_or("", |(stem, _)| stem);
         let found = (self.image(file, named)).or_else(|| self.image_without_extension(file, stem));
         let (path, page) =
             found.ok_or_else(|| Fault::Missing(format!("the image `{named}` of {file}")))?;

@@ -13,7 +13,7 @@ use self::buffers::Buffers;
 use self::materials::Palette;
 use super::{Compiler, Sources};
 use crate::Fault;
-use crate::survey::extension;
+use crate::paths::extension;
 
 pub(super) const COMPILER: Compiler = Compiler { kind: Model::KIND, recognises, compile };
 

@@ -12,7 +12,7 @@ use self::rows::Draft;
 use super::Compiler;
 use super::spreadsheet::{self, DELIMITERS, Line, Sheet};
 use crate::Fault;
-use crate::survey::{extension, file_name};
+use crate::paths::{extension, file_name};
 
 /// The longest file that is read.
 pub const MAX_BYTES: usize = 32 << 20;

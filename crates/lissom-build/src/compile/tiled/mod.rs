@@ -17,7 +17,7 @@ use self::layers::Importer;
 use self::tilesets::Tiles;
 use super::{Compiler, Sources};
 use crate::Fault;
-use crate::survey::extension;
+use crate::paths::extension;
 
 pub(super) const COMPILER: Compiler = Compiler { kind: Map::KIND, recognises, compile };
 

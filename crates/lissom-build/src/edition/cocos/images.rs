@@ -11,8 +11,9 @@ use crate::edition::outcome::{Outcome, Plan, untouchable};
 use crate::error::Result;
 use crate::image::ImageFormat::{self, Jpeg, Png, Webp};
 use crate::job::{Encode, ImageInput, Pixels, PlainRecipe};
+use crate::paths::extension;
 use crate::settings::Treatment;
-use crate::survey::{Asset, Content, extension};
+use crate::survey::{Asset, Content};
 
 /// What is to be made of one image.
 struct Choice<'a> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::cocos::{Engine, Host};
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::scan::logical_path;
+use crate::paths::logical_path;
 use crate::split::Home;
 
 const MAIN_PACKAGE_BYTES: u64 = 4 << 20;

@@ -10,7 +10,7 @@ use memchr::memmem;
 
 use super::{Rewrite, Stop};
 use crate::cocos::{Part, unhashed};
-use crate::survey::{extension, file_name};
+use crate::paths::{extension, file_name};
 
 /// For each bundle, the new hashes of its imports and of its natives, by id.
 pub(super) type Hashes<'a> = Vec<[BTreeMap<&'a str, String>; 2]>;

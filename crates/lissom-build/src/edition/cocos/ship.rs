@@ -14,8 +14,9 @@ use super::{Draft, Rewrite, Stop};
 use crate::cocos::{Host, stable};
 use crate::edition::{Edition, Materials, is_code, site};
 use crate::error::{Error, Result};
+use crate::paths::extension;
 use crate::split::{self, Home, Item, Layout, Placing, Shipment};
-use crate::survey::{Content, extension, pattern};
+use crate::survey::{Content, pattern};
 use crate::{Target, inject};
 
 /// The first of these that a build has is loaded before any asset.

@@ -8,8 +8,9 @@ use crate::edition::outcome::{Outcome, Plan, untouchable};
 use crate::edition::{Edition, File, Materials, rounded_down};
 use crate::error::Result;
 use crate::job::{Encode, ImageInput, Pixels, PlainRecipe};
+use crate::paths::extension;
 use crate::split::Item;
-use crate::survey::{Content, extension};
+use crate::survey::Content;
 
 /// What may change its format.
 #[derive(Clone, Copy)]

@@ -17,9 +17,10 @@ use crate::Target;
 use crate::cocos::Recognised;
 use crate::error::Result;
 use crate::inject;
+use crate::paths::extension;
 use crate::settings::Loader;
 use crate::split::{self, Item, Layout, Placing, Shipment};
-use crate::survey::{Asset, Content, extension};
+use crate::survey::{Asset, Content};
 
 /// The service worker's name. It lies beside the page, so that its scope is the game's folder.
 const WORKER: &str = "lissom-worker.js";

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use crate::edition::{Edition, Materials};
 use crate::error::Result;
-use crate::scan::logical_path;
+use crate::paths::{extension, logical_path};
 use crate::store::{Blob, OutputFile};
-use crate::survey::extension;
 use crate::workshop::{Effort, Failure, Job};
 
 /// A smaller file travels in one packet as it is.

@@ -13,10 +13,10 @@ use super::WORKER;
 use crate::cocos::stable;
 use crate::error::Result;
 use crate::inject;
-use crate::scan::logical_path;
+use crate::paths::{extension, logical_path};
 use crate::split::Release;
 use crate::store::{Blob, OutputFile};
-use crate::survey::{Asset, extension};
+use crate::survey::Asset;
 
 /// The page lists packs until they hold this many paths, so that it stays small. The worker has the rest.
 const MAX_PAGE_PATHS: usize = 1000;

@@ -1,9 +1,13 @@
-//! Finds the file that another file names.
+//! Logical paths: from the game's folder, with `/` between their parts.
+
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-/// The game's paths in one case and one form of accent, as files made on Windows and macOS spell each other freely.
+/// Finds the file that another file names.
+///
+/// It holds the game's paths in one case and one form of accent, as files made on Windows and macOS spell each other freely.
 pub(crate) struct Index {
     by_path: FxHashMap<String, Vec<usize>>,
     by_name: FxHashMap<String, Vec<(String, usize)>>,
@@ -54,6 +58,15 @@ impl Index {
         }
         found
     }
+}
+
+pub(crate) fn logical_path(relative: &Path) -> String {
+    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// In lower case.
+pub(crate) fn extension(path: &str) -> String {
+    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
