@@ -72,3 +72,14 @@ pub fn keep_freed_memory() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
     }
 }
+
+/// The room on the file system that holds a path, or 0 if there is no such path.
+pub fn free_bytes(path: &std::ffi::CStr) -> u64 {
+    // SAFETY: `statvfs` is plain numbers, which stay 0 unless the call fills them in.
+    let about = unsafe {
+        let mut about = std::mem::zeroed::<libc::statvfs>();
+        libc::statvfs(path.as_ptr(), &mut about);
+        about
+    };
+    (about.f_bavail as f64 * about.f_frsize as f64) as u64
+}

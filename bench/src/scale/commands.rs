@@ -36,13 +36,19 @@ impl Desk {
     }
 }
 
+/// In memory where there is room, as some disks take far longer to delete so many files than to build them.
+fn scratch() -> std::io::Result<TempDir> {
+    let has_room = cost::free_bytes(c"/dev/shm") > 8 << 30;
+    if has_room { tempfile::tempdir_in("/dev/shm") } else { tempfile::tempdir() }
+}
+
 /// Runs the same jobs at each size, and gives the peak memory of any at the last.
 fn at_sizes(
     sizes: [usize; 3],
     mut jobs: impl FnMut(&mut Desk, usize) -> Result<()>,
 ) -> Result<(Vec<Growth>, f64)> {
     let [tiny, usual, tenfold] = sizes.map(|size| {
-        let mut desk = Desk { folder: tempfile::tempdir()?, jobs: Vec::new(), peak_rss_mb: 0.0 };
+        let mut desk = Desk { folder: scratch()?, jobs: Vec::new(), peak_rss_mb: 0.0 };
         fs::create_dir(desk.folder.path().join("game"))?;
         jobs(&mut desk, size)?;
         anyhow::Ok((desk.jobs, desk.peak_rss_mb))
@@ -59,7 +65,7 @@ pub fn files(arguments: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>
         let used = paths[..count / 2].iter().zip(0..).map(|(path, at)| format!("{at}0ms {path}\n"));
         fs::write(root.join("trace.txt"), String::from_iter(used))?;
 
-        let (files, sprites) = ((count, "file"), (count / 5, "sprite"));
+        let (files, sprites) = ((count, "file"), (count / 10, "sprite"));
         let build = "build game -o out --cache cache";
         desk.time("command_build", files, build)?;
         desk.time("command_rebuild", files, build)?;

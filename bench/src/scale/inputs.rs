@@ -23,13 +23,13 @@ fn sprite(side: u32, rng: &mut Rng) -> RgbaImage {
     })
 }
 
-/// Writes a game of distinct files: a fifth of them sprites in `art`, and the rest JSON and text.
+/// Writes a game of distinct files: a tenth of them sprites in `art`, and the rest JSON and text.
 /// Returns their paths.
 pub fn game(folder: &Path, files: usize, rng: &mut Rng) -> Result<Vec<String>> {
     let write = |number: usize| {
-        let (kind, extension) = match number % 5 {
+        let (kind, extension) = match number % 10 {
             0 => ("art", "png"),
-            1 | 2 => ("data", "json"),
+            1..5 => ("data", "json"),
             _ => ("text", "txt"),
         };
         let path = format!("{kind}/{:04}/{number}.{extension}", number / FILES_IN_A_FOLDER);
