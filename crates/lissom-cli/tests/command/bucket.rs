@@ -50,7 +50,11 @@ fn a_bucket_has_the_right_headers_through_updates_rollbacks_and_prunes() {
     has("site/index.html", &["type: text/html", "control: no-cache", "<p>one"]);
     desk.expect("prune --to s3://games/site --keep 1", true, &["Would delete", &second[5..]]);
     has(&second, &["level two"]);
-    desk.expect("prune --to s3://games/site --to mirror --keep 1 --yes", true, &["releases 1, 2."]);
+    desk.expect(
+        "prune --to s3://games/site --to mirror --keep 1 --yes",
+        true,
+        &["2 releases: 1, 2."],
+    );
     has(&second, &[" 404 "]);
     let mirrored = tree(&desk.path("mirror"));
     // SeaweedFS unpacks gzip for a client that does not ask for it.

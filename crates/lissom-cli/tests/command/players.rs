@@ -76,7 +76,7 @@ fn an_installed_app_follows_signed_and_encrypted_releases_in_a_bucket() {
     drop(updated);
 
     desk.expect(&format!("rollback {to}"), true, &["Release 3"]);
-    desk.expect(&format!("prune {to} --keep 1 --yes"), true, &["releases 1, 2."]);
+    desk.expect(&format!("prune {to} --keep 1 --yes"), true, &["2 releases: 1, 2."]);
     assert_plays(&launch(&desk, "store", &options), 3, "one");
     let mirror = Server::start(serve::Options::new(desk.path("mirror"))).unwrap();
     let options = Options { cdn: vec![mirror.url().into()], ..options };
