@@ -28,9 +28,10 @@ function city({ sprites, scene, layer, image, roll, scatter, each, frames }) {
     scene.camera.pan(-5, 0);
   };
   frames("move_sprites", "sprite", sprites, walk);
-  frames("pick", "set of four taps", 1, () => {
-    for (const share of [0.2, 0.4, 0.6, 0.8])
-      scene.pick(share * SCREEN.width, share * SCREEN.height);
+  const taps = 200;
+  frames("pick", "tap", taps, () => {
+    for (let tap = 0; tap < taps; tap++)
+      scene.pick((tap / taps) * SCREEN.width, (tap / taps) * SCREEN.height);
   });
   scene.camera.zoom = 0.05;
   frames("sort_all_in_view", "sprite", sprites, walk);

@@ -5,6 +5,9 @@ use lissom::{Error, Group, LayerOptions, Prefab, Sprite, Vec2};
 
 use super::{SCREEN, Trial};
 
+/// Enough to take longer than the clock's noise.
+const TAPS: usize = 200;
+
 /// A frame's step for the walker with a number. They cross each other's rows.
 fn pace(walker: usize) -> Vec2 {
     Vec2::new(1.0, (walker % 5) as f32 * 0.5 - 1.0)
@@ -25,8 +28,8 @@ pub fn city(trial: &mut Trial) -> Result<()> {
     };
     trial.frames(("rust_move_sprites", "sprite in a frame"), all.len(), walk)?;
 
-    trial.frames(("rust_pick", "frame with four taps"), 1, |scene, _| {
-        (1..=4).for_each(|finger| _ = scene.pick(SCREEN * finger as f32 / 5.0));
+    trial.frames(("rust_pick", "tap"), TAPS, |scene, _| {
+        (0..TAPS).for_each(|tap| _ = scene.pick(SCREEN * tap as f32 / TAPS as f32));
         Ok(())
     })?;
 

@@ -115,7 +115,7 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
         is_settled
     };
 
-    let mut is_settled = false;
+    let (mut is_settled, mut may_round) = (false, false);
     if let Some(Found { reduced, finding, strained }) = quantiser.indexed() {
         let metadata = if wanted.marks_palettes { &marked } else { wanted.metadata };
         let bytes = match packer {
@@ -132,10 +132,15 @@ fn quantised(judge: &Judge, wanted: &Lossy, packer: Packer) -> Option<Candidate>
                 Packer::Png => Some(png::unfiltered(&reduced.picture, &marked)),
                 Packer::Webp => checked_webp(webp::patched(&reduced), &reduced.picture, &marked),
             };
+            // Gradients, which pack well even without loss, are smaller rounded.
+            let is_smooth = |bytes: &Vec<u8>| 3 * bytes.len() > png::quick_size(judge.source);
+            may_round = bytes.as_ref().is_some_and(is_smooth);
             is_settled = offer(bytes, "a palette for each patch", finding, strained);
         }
     }
-    if !is_settled && let Some(Found { reduced, finding, strained }) = quantiser.rounded() {
+    if (may_round || !is_settled)
+        && let Some(Found { reduced, finding, strained }) = quantiser.rounded()
+    {
         let bytes = match packer {
             Packer::Png => Some(png::rounded(&reduced, &marked)),
             Packer::Webp => checked_webp(webp::rounded(&reduced), &reduced, &marked),
