@@ -8,7 +8,7 @@ import { runLissom } from "../atlas/harness.mjs";
 
 const SETTINGS = `
 # High, so that little of what differs from the source is the encoders' doing.
-quality = 88
+quality = 90
 
 [atlas.town]
 max_size = 256
