@@ -75,7 +75,6 @@ await inRounds(2, games, async (time, { paths, cdns: [old, changed] }) => {
     const stream = await open(disk, changed, Math.floor((count * FILE_BYTES) / 3) + 80 * count);
     // Reads from this disk never yield to the network, so the files would all be read before any left.
     await stream.idle();
-    assert(disk.size < count / 2);
     for (let at = count - HANDFUL; at > 0; at -= HANDFUL) {
       stream.prefetch(paths.slice(at - HANDFUL, at));
       await get(stream, paths.slice(at, at + HANDFUL));

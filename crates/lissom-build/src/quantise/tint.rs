@@ -14,14 +14,21 @@ const SIDE: usize = 8;
 const AREA: f32 = (SIDE * SIDE) as f32;
 
 /// Replaces pixels of each window in which a channel's mean has moved by over `limit` levels.
+///
+/// Where many have, the palette is far too small, and `may_pass` is asked first whether to bother.
 pub(super) fn untint(
     task: &Task,
     picture: &mut Picture,
     limit: f32,
+    may_pass: impl FnOnce(&Picture) -> bool,
     mut replace: impl FnMut(&Flaw) -> Rgba,
 ) {
     let (source, blend) = (&*task.source, task.alpha.blends()[0]);
-    for (window, mut tint) in widest!(tinted(source, picture, blend, limit)) {
+    let windows = widest!(tinted(source, picture, blend, limit));
+    if 50 * windows.len() * SIDE * SIDE > source.cells.len() && !may_pass(picture) {
+        return;
+    }
+    for (window, mut tint) in windows {
         let free = window.points().filter(|&at| task.roles.grid[at].is_free());
         // Each round gives up more of a pixel's own accuracy for the window's.
         let rounds = [1.0, 4.0, 16.0].into_iter();
