@@ -9,10 +9,11 @@ use crate::shell::{cargo, command, empty, root, run, target};
 use crate::{lissom, setup};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PUBLISHED: [&str; 7] = [
+const PUBLISHED: [&str; 8] = [
     "lissom",
     "lissom-build",
     "lissom-cli",
+    "lissom-disk",
     "lissom-format",
     "lissom-host",
     "lissom-net",

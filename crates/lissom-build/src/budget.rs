@@ -1,10 +1,12 @@
 //! Gives up as little as it takes for a download to fit.
 
 use bytesize::ByteSize;
+use lissom_disk::list;
 
 use crate::Goal;
-use crate::edition::{Edition, Materials};
-use crate::error::{Error, Result, list};
+use crate::edition::Edition;
+use crate::error::{Error, Result};
+use crate::plan::Materials;
 use crate::report::{FileReport, Kind, Report};
 use crate::settings::Flavour;
 

@@ -2,8 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use lissom_disk::At;
+
 use crate::Request;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::store::record_folder;
 
 /// Absolute, with links followed.

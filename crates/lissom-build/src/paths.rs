@@ -5,6 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) const SETTINGS_FILE: &str = "lissom.toml";
+
 /// Finds the file that another file names.
 ///
 /// It holds the game's paths in one case and one form of accent, as files made on Windows and macOS spell each other freely.
@@ -60,10 +62,6 @@ impl Index {
     }
 }
 
-pub(crate) fn logical_path(relative: &Path) -> String {
-    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
 /// In lower case.
 pub(crate) fn extension(path: &str) -> String {
     Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -71,6 +69,17 @@ pub(crate) fn extension(path: &str) -> String {
 
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether a path is that of a page, a script or a host's own file.
+pub(crate) fn is_code(path: &str) -> bool {
+    const CODE: [&str; 10] =
+        ["html", "htm", "js", "mjs", "cjs", "css", "wasm", "map", "webmanifest", "ico"];
+    const HOST_FILES: [&str; 5] =
+        ["game.json", "project.config.json", "cname", ".nojekyll", "_headers"];
+    CODE.contains(&extension(path).as_str())
+        || path.ends_with(".wasm.br")
+        || HOST_FILES.contains(&file_name(path).to_lowercase().as_str())
 }
 
 fn fold(path: &str) -> String {

@@ -4,9 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::edition::{self, Edition, Materials};
-use crate::error::{At, Error, Result};
+use lissom_disk::At;
+
+use crate::edition::Edition;
+use crate::error::{Error, Result};
 use crate::folders::Folders;
+use crate::plan::{self, Materials};
 use crate::report::{self, Report};
 use crate::scan::{Listing, scan};
 use crate::settings::{Flavour, Settings};
@@ -119,7 +122,7 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
     let flavours = request.flavours()?;
     let names: Vec<_> = flavours
         .iter()
-        .map(|flavour| edition::name(&request.goal, flavour.target, flavour.profile))
+        .map(|flavour| plan::name(&request.goal, flavour.target, flavour.profile))
         .collect();
     let subfolders: Vec<_> = names
         .iter()
@@ -172,9 +175,11 @@ pub fn build(request: &Request, progress: &dyn Progress) -> Result<Vec<Built>> {
             }
             _ => materials.edition(&request.goal, flavour),
         }?;
-        if materials.split.is_some() && !edition.delivered {
+        if let Some(options) = materials.split
+            && !edition.delivered
+        {
             let shipment = Shipment::of(&edition, flavour.target)?;
-            split::split(&mut edition, shipment, &materials)?;
+            split::split(&mut edition, shipment, options, &materials.workshop)?;
             if flavour.target.is_none() {
                 edition.report.notes.push("A drop-in keeps every original, and only a game that reads through Lissom's loader gains from the split. For a package that holds no more than its limit, add --target minigame or mobile.".into());
             }

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use lissom::reddot::{Format, RedDots, Settings, Table};
 use lissom_build::compile::reddot;
+use lissom_disk::At;
 
 use crate::files;
 use crate::terminal::{counted, say, size};
@@ -31,7 +32,7 @@ enum Form {
 
 pub fn run(Reddot { table: path, out, print }: Reddot) -> Result<()> {
     let name = path.display();
-    let bytes = fs::read(&path).map_err(|cause| files::failed("read", &path, &cause))?;
+    let bytes = fs::read(&path).at("read", &path)?;
     let table = reddot::read(&bytes).map_err(|fault| {
         anyhow!("{name} {}", fault.to_string().replace(", or give it `skip = true`", ""))
     })?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use console::Style;
+use lissom_disk::At;
 use lissom_verify::{Boot, Comparison, Measures, Options, Protocol, Throttle};
 use serde_json::json;
 
@@ -128,7 +129,7 @@ pub fn run(verify: Verify) -> Result<()> {
 }
 
 fn beside(after: &Path) -> Result<PathBuf> {
-    let real = dunce::canonicalize(after).map_err(|cause| files::failed("read", after, &cause))?;
+    let real = dunce::canonicalize(after).at("read", after)?;
     let mut name = real.into_os_string();
     name.push("-verify");
     Ok(name.into())

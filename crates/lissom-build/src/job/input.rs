@@ -138,7 +138,7 @@ impl<'a> ImageInput<'a> {
         // Empty space is quick, and a file's length tells how much is not empty.
         Effort {
             micros: 8000 + searched / 6 + self.asset.blob.len / 3,
-            memory_bytes: 8 * read + 40 * searched,
+            memory_bytes: 8 * read + 47 * searched,
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use lissom_disk::At;
 use rustc_hash::FxHashMap;
 
 use super::{FILE_NAME, FileReport, Report, VERSION};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::folders::default_report;
 
 /// A source whose output is larger than it was.

@@ -6,11 +6,12 @@
 use std::fs;
 use std::path::Path;
 
+use lissom_disk::At;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use rustc_hash::FxHashSet;
 
 use super::{FileReport, Preview, Report};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::image;
 use crate::store::{Blob, sweep_unfinished, write_whole};
 

@@ -4,8 +4,10 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use lissom_disk::At;
+
 use super::{FILE_NAME, Report, page, pictures};
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::store::{sweep_unfinished, write_whole};
 
 const PAGE_NAME: &str = "index.html";

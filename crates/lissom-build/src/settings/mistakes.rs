@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use lissom_disk::list;
 use unicode_normalization::UnicodeNormalization;
 
 use super::rule::{AtlasChoice, Rule};
 use super::{Flavour, Names, Settings};
-use crate::error::{Error, Result, list};
+use crate::error::{Error, Result};
 
 impl Settings {
     /// Fails where two rules give a file different atlases or scales, unless the later one is

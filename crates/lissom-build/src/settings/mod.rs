@@ -10,6 +10,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use lissom_disk::At;
 use serde::Deserialize;
 
 pub(crate) use self::patterns::Names;
@@ -19,10 +20,10 @@ pub(crate) use self::rule::Subset;
 pub(crate) use self::treatment::{Flavour, Treatment};
 pub use self::values::{AudioKbps, Cdn, Loader, Quality, Scale};
 use crate::astc;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 
 /// The name of the settings file.
-pub const FILE_NAME: &str = "lissom.toml";
+pub const FILE_NAME: &str = crate::paths::SETTINGS_FILE;
 /// The name of the `[atlas]` table that holds for atlases with none of their own.
 pub const OTHER_ATLASES: &str = "*";
 /// A commented settings file that changes nothing until it is edited.

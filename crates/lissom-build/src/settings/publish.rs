@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 use super::patterns::Patterns;
 use super::values::OneOrMany;
 use crate::error::{Error, Result};
-use crate::scan::secrets;
+use crate::secrets;
 
 /// Defaults for the flags of the same names.
 #[derive(Clone, Debug, Default, Deserialize)]

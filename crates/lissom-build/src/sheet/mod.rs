@@ -4,9 +4,7 @@
 
 mod bmfont;
 mod cocos;
-pub(crate) mod cocos_frames;
 mod json;
-pub(crate) mod json_frames;
 mod libgdx;
 mod scale;
 #[cfg(test)]
@@ -150,10 +148,4 @@ pub fn may_be_sheet(file_name: &str) -> bool {
 /// Reads a file as a sheet. `None` if it is something else, is damaged or refers to no image.
 pub fn recognise(file_name: &str, bytes: &[u8]) -> Option<Sheet> {
     may_be_sheet(file_name).then(|| Some(Document::read(bytes)?.sheet().clone()))?
-}
-
-/// A coordinate as engines take it: rounded down. Tools that round an offset leave it half a pixel
-/// below zero. `None` if it is out of any page's range.
-fn whole_pixels(coordinate: f64) -> Option<usize> {
-    (-0.5..65536.0).contains(&coordinate).then_some(coordinate as usize)
 }

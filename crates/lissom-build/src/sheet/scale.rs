@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::{Document, cocos, cocos_frames, json, json_frames};
+use super::{Document, cocos, json};
 use crate::{
     Fault,
     atlas::{self, Options, Sprite},
-    cutout::{Cutout, Piece},
+    cutout::{Cutout, Piece, cocos_frames, json_frames},
     grid::{Picture, Rect},
     json::number,
 };

@@ -180,10 +180,12 @@ fn frames(bytes: &[u8]) -> Vec<Cutout> {
     match Document::read(bytes).unwrap() {
         Document::Json(json::Document { root, .. }) => {
             let frames = root.pointer(&json::texture_packer_pages(&root)[0].1).unwrap();
-            json::members(frames).map(|frame| json_frames::read(frame).unwrap()).collect()
+            json::members(frames)
+                .map(|frame| crate::cutout::json_frames::read(frame).unwrap())
+                .collect()
         }
         Document::Plist(mut document) => (document.section("frames").unwrap().values())
-            .map(|frame| cocos_frames::read(frame.as_dictionary().unwrap()).unwrap())
+            .map(|frame| crate::cutout::cocos_frames::read(frame.as_dictionary().unwrap()).unwrap())
             .collect(),
         _ => unreachable!(),
     }

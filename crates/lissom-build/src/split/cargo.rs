@@ -1,6 +1,7 @@
 //! Items as the release holds them: each content once, deflated where that helps, in trace order.
 
 use bytesize::ByteSize;
+use lissom_disk::logical_path;
 use lissom_format::release::{Content, Devices, File, MAX_FILE_BYTES, Packaged, Tier};
 use lissom_format::trace::Trace;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,7 +9,6 @@ use serde::Serialize;
 
 use super::{Item, Placing};
 use crate::error::{Error, Result};
-use crate::paths::logical_path;
 use crate::store::{Blob, OutputFile};
 use crate::workshop::{Effort, Failure, Job, Workshop};
 use crate::zip::deflate;

@@ -1,11 +1,12 @@
 //! Chooses the first package, and counts its bytes as its host does.
 
 use bytesize::ByteSize;
+use lissom_disk::list;
 use lissom_format::release::{Packaged, Tier};
 
 use super::Layout;
 use super::cargo::Cargo;
-use crate::error::{Error, Result, list};
+use crate::error::{Error, Result};
 use crate::paths::extension;
 use crate::store::Blob;
 

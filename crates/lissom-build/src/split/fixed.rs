@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use lissom_disk::logical_path;
 use lissom_format::trace::Trace;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Item, Layout};
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::paths::{extension, logical_path};
-use crate::scan::secrets;
+use crate::paths::extension;
+use crate::secrets;
 use crate::store::{Blob, OutputFile};
 
 /// Whether a file is a source map. A game's own maps may have that extension too.

@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lissom_disk::logical_path;
 use lissom_format::manifest::{self, Manifest, Stored};
 use lissom_format::release::{ASTC_SUFFIX, ATLAS_FOLDER, Devices, Format};
 
 use super::fixed::is_source_map;
 use super::{Item, Layout, Placing, Shipment};
 use crate::Target;
-use crate::edition::{Edition, HASHED_FOLDER, is_code};
+use crate::edition::{Edition, HASHED_FOLDER};
 use crate::error::Result;
-use crate::paths::logical_path;
+use crate::paths::is_code;
 use crate::store::OutputFile;
 
 type Outputs<'a> = BTreeMap<String, &'a OutputFile>;

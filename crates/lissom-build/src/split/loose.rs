@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
+use lissom_disk::logical_path;
 use lissom_format::release::{
     CDN_FOLDER, Devices, Head, Index, PACKAGE_FOLDER, Packaged, Tier, object_path,
 };
 
 use super::{
-    Layout, Release, Shipment, cargo, check_for_clashes, fill, fixed, head_file, note, timeline,
+    Layout, Options, Release, Shipment, cargo, check_for_clashes, fill, fixed, head_file, note,
+    timeline,
 };
-use crate::edition::{Edition, HASHED_FOLDER, Materials};
+use crate::edition::{Edition, HASHED_FOLDER};
 use crate::error::Result;
-use crate::paths::logical_path;
 use crate::store::OutputFile;
+use crate::workshop::Workshop;
 
 /// Content that is on the CDN and not in the package.
 pub(crate) struct Moved {
@@ -37,10 +39,10 @@ pub(crate) fn split_loose(
     edition: &mut Edition,
     Shipment { layout, items, reserved_bytes }: Shipment,
     home: impl Fn(&str) -> Home,
-    materials: &Materials,
+    options: &Options,
+    workshop: &Workshop,
 ) -> Result<Vec<Moved>> {
-    let Some(options) = materials.split else { return Ok(Vec::new()) };
-    let (workshop, limit) = (&materials.workshop, options.first_package_bytes);
+    let limit = options.first_package_bytes;
     let (fixed, source_maps) = fixed::take(edition, &items)?;
     let mut cargo = cargo::load(items, workshop)?;
     cargo.iter_mut().for_each(|cargo| cargo.stored = cargo.plain.clone());

@@ -12,6 +12,7 @@ mod timeline;
 
 use std::path::{Path, PathBuf};
 
+use lissom_disk::{At, list};
 use lissom_format::release::{
     CDN_FOLDER, Devices, Format, HEAD_PATH, Hash, Head, Index, PACKAGE_FOLDER, Packaged,
     object_path,
@@ -20,10 +21,11 @@ use lissom_format::trace::Trace;
 
 use self::cargo::Cargo;
 pub(crate) use self::loose::{Home, Moved, split_loose};
-use crate::edition::{Edition, Materials};
-use crate::error::{At, Error, Result, list};
+use crate::edition::Edition;
+use crate::error::{Error, Result};
 use crate::report::Delivery;
 use crate::store::{Blob, OutputFile};
+use crate::workshop::Workshop;
 
 /// WeChat's and Douyin's limit, and the first package's size unless another is given.
 pub const DEFAULT_FIRST_PACKAGE_BYTES: u64 = 4_000_000;
@@ -115,15 +117,15 @@ pub(crate) struct Release {
     pub trace: Trace,
 }
 
-/// Splits an edition in place, if the build was asked to.
+/// Splits an edition in place.
 pub(crate) fn split(
     edition: &mut Edition,
     shipment: Shipment,
-    materials: &Materials,
-) -> Result<Option<Release>> {
-    let Some(options) = materials.split else { return Ok(None) };
+    options: &Options,
+    workshop: &Workshop,
+) -> Result<Release> {
     let Shipment { layout, items, reserved_bytes } = shipment;
-    let (workshop, limit) = (&materials.workshop, options.first_package_bytes);
+    let limit = options.first_package_bytes;
 
     let (fixed, source_maps) = fixed::take(edition, &items)?;
     let mut cargo = cargo::load(items, workshop)?;
@@ -155,7 +157,7 @@ pub(crate) fn split(
     note(edition, report);
     edition.files = lay_out(layout, fixed, source_maps, &cargo, &objects);
     check_for_clashes(&edition.files)?;
-    Ok(Some(release))
+    Ok(release)
 }
 
 fn note(edition: &mut Edition, report: Delivery) {

@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use blake3::{Hash, Hasher};
+use lissom_disk::At;
 
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 
 /// The first `len` bytes of a file: all of a source, or the payload of a cache entry.
 #[derive(Clone, Debug)]

@@ -11,11 +11,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use blake3::Hash;
+use lissom_disk::At;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Blob, sweep_unfinished, write_via};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::zip::zipped_len;
 
 /// The size that a cache is trimmed to after a build, unless another is given.
@@ -91,7 +92,7 @@ impl Cache {
         fs::create_dir_all(shelf).at("create", shelf)?;
         self.grew.store(true, Relaxed);
         write_via(&self.entries, &path, |file| {
-            parts.iter().try_for_each(|part| file.write_all(part)).at("write", &path)
+            Ok(parts.iter().try_for_each(|part| file.write_all(part)).at("write", &path)?)
         })
     }
 

@@ -6,14 +6,14 @@ use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use blake3::Hash;
+use lissom_disk::{At, logical_path};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::record::{Record, Written};
 use super::{Blob, Cache, Stamps, sweep_unfinished, write_via};
-use crate::error::{At, Error, Result};
-use crate::paths::logical_path;
+use crate::error::{Error, Result};
 
 /// A file that the output folder should hold.
 #[derive(Clone)]
@@ -114,7 +114,9 @@ impl Output {
             Ok(about) if about.is_file() => {
                 let hash = |file| Ok(blake3::Hasher::new().update_reader(file)?.finalize());
                 stamps
-                    .get(relative, &about, || File::open(&path).and_then(hash).at("read", &path))
+                    .get(relative, &about, || {
+                        Ok(File::open(&path).and_then(hash).at("read", &path)?)
+                    })
                     .map(Current::File)
             }
             Ok(_) => Ok(Current::Other),
@@ -123,7 +125,7 @@ impl Output {
             {
                 Ok(Current::Nothing)
             }
-            Err(error) => Err(error).at("read", &path),
+            Err(error) => Err(error).at("read", &path)?,
         }
     }
 

@@ -8,10 +8,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use blake3::Hash;
+use lissom_disk::At;
 use percent_encoding::{CONTROLS, percent_decode_str, percent_encode};
 
 use super::{sweep_unfinished, write_via};
-use crate::error::{At, Result};
+use crate::error::Result;
 
 const FILE_NAME: &str = "written";
 

@@ -5,11 +5,12 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use blake3::Hash;
+use lissom_disk::At;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashSet;
 
 use super::{Cache, key};
-use crate::error::{At, Result};
+use crate::error::Result;
 
 /// Requests under way at once. Each is mostly waiting.
 const TRANSFERS: usize = 32;

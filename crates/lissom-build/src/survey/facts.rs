@@ -5,15 +5,16 @@ use std::io::Read;
 use std::path::Path;
 
 use blake3::{Hash, Hasher};
+use lissom_disk::At;
 use serde::{Deserialize, Serialize};
 
 use super::mentions::{self, Mention};
 use crate::audio::{self, AudioFormat};
 use crate::compile::compiler;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::image::{self, ImageFormat};
 use crate::paths::extension;
-use crate::scan::secrets;
+use crate::secrets;
 use crate::sheet::{self, Sheet};
 use crate::zip::zipped_len;
 

@@ -6,6 +6,7 @@ mod names;
 
 use std::path::{Path, PathBuf};
 
+use lissom_disk::At;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
@@ -14,10 +15,11 @@ use self::facts::Facts;
 pub(crate) use self::mentions::pattern;
 use self::mentions::{Claim, Mention};
 use crate::Progress;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::image::protect::DataKind;
 use crate::paths::{Index, extension, file_name};
-use crate::scan::{Listing, Source, secrets};
+use crate::scan::{Listing, Source};
+use crate::secrets;
 use crate::settings::{Names, Settings};
 use crate::sheet::Sheet;
 use crate::store::{Blob, Cache, Stamps};

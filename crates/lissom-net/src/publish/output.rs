@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use lissom_disk::{At, list};
 use lissom_format::manifest::{self, Manifest};
 use lissom_format::release::{
     CDN_FOLDER, HEAD_PATH, Hash, Head, Home, Index, Key, PACKAGE_FOLDER, Packaged, object_path,
@@ -13,7 +14,7 @@ use super::release::{Origin, Release};
 use super::scan::{LeftOut, Scanned, Selection, check_files, scan, walk};
 use super::threads;
 use crate::Environment;
-use crate::error::{At, Error, Result, list, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::media::{self, Media};
 use crate::store::Headers;
 
@@ -87,7 +88,7 @@ impl Output {
     }
 
     fn bytes(&self, path: &str) -> Result<Vec<u8>> {
-        std::fs::read(self.root.join(path)).at("read", &self.root.join(path))
+        Ok(std::fs::read(self.root.join(path)).at("read", &self.root.join(path))?)
     }
 
     fn broken(&self, path: &str) -> Error {

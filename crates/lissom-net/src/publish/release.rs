@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use bytes::Bytes;
+use lissom_disk::At;
 use lissom_format::release::{Hash, Head, Key, object_path};
 
 use super::destination::Destination;
 use super::record::{Entry, Game, List, Record};
-use crate::error::{At, Result, refuse};
+use crate::error::{Result, refuse};
 
 pub(super) struct Release {
     /// With no sequence or patches yet.

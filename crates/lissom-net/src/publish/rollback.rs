@@ -1,9 +1,11 @@
 //! An earlier release, from the history, as one to publish.
 
+use lissom_disk::list;
+
 use super::destination::Destination;
 use super::history::State;
 use super::release::Release;
-use crate::error::{Result, list, refuse};
+use crate::error::{Result, refuse};
 
 pub(super) fn choose(all: &[Destination], sequence: Option<u64>) -> Result<Release> {
     let played = all.iter().flat_map(|destination| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
+use lissom_disk::list;
 use lissom_format::release::{HEAD_PATH, Hash, Head};
 use rayon::prelude::*;
 
@@ -12,7 +13,7 @@ use super::record::{Entry, List, Record};
 use super::release::Release;
 use super::scan::within_memory;
 use super::{Event, Publisher, patches};
-use crate::error::{Error, Result, list, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::store::{HISTORY, Headers};
 
 /// What a publish or a rollback did, or would do.
@@ -130,7 +131,7 @@ impl Publisher {
             refuse!(
                 "Lissom did not write these files in {}, or they were edited since:{}\nChoose another destination, or give --take-over, which sets them aside in {HISTORY}/replaced.",
                 destination.store,
-                list(&Vec::from_iter(&plan.foreign))
+                list(&plan.foreign)
             );
         }
         Ok(plan)
@@ -179,7 +180,7 @@ impl Publisher {
         for now in 0..STAGES {
             each().try_for_each(|(to, plan)| {
                 let due = plan.switches.par_iter().filter(|file| stage(&file.path) == now);
-                due.try_for_each(|file| {
+                due.try_for_each(|file| -> Result<()> {
                     to.writable()?.copy(&file.stored(), &file.path)?;
                     (self.observer)(Event::Advanced(1));
                     Ok(())

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use lissom_disk::At;
 use lissom_format::release::{Hash, MAX_FILE_BYTES};
 use rayon::prelude::*;
 
 use super::record::is_publishable;
 use crate::Environment;
-use crate::error::{At, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::store::HISTORY;
 use crate::within::within;
 
@@ -73,7 +74,7 @@ pub(super) fn scan(
             None if len > MAX_FILE_BYTES.into() => {
                 refuse!("{} is over 1 GiB, the most for one file. Split it.", file.display())
             }
-            None => within_memory(len, || {
+            None => within_memory(len, || -> Result<_> {
                 let bytes = std::fs::read(&real).at("read", &file)?;
                 let reason = screen(&bytes);
                 if reason.is_none() {
@@ -127,7 +128,7 @@ pub(super) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
             Ok(_) => {}
             Err(error) => match error.path().unwrap_or(root).to_owned() {
                 link if link.is_symlink() => found.push(link),
-                path => return Err(error).at("read", &path),
+                path => Err(error).at("read", &path)?,
             },
         }
     }

@@ -24,6 +24,7 @@ use std::sync::Arc;
 
 use hyper::HeaderMap;
 use hyper::header::{HeaderName, HeaderValue};
+use lissom_disk::At;
 use tokio::runtime::Runtime;
 
 use self::link::Link;
@@ -32,7 +33,7 @@ pub use self::log::Served;
 use self::record::Recorder;
 use self::site::Site;
 pub use self::throttle::Throttle;
-use crate::error::{At, Error, Result, refuse};
+use crate::error::{Error, Result, refuse};
 
 /// What to serve, and how.
 #[derive(Clone, Debug)]

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
+use lissom_disk::At;
 use lissom_format::trace;
 
 use super::logical::Names;
 use super::site::Site;
-use crate::error::{At, Result, refuse};
+use crate::error::{Result, refuse};
 
 pub(super) struct Recorder {
     path: PathBuf,
@@ -73,6 +74,6 @@ impl Recorder {
 
     pub fn count(&self) -> Result<usize> {
         let state = self.state.lock().expect("no panic under the lock");
-        state.failure.map_or(Ok(state.seen.len()), Err).at("write", &self.path)
+        Ok(state.failure.map_or(Ok(state.seen.len()), Err).at("write", &self.path)?)
     }
 }

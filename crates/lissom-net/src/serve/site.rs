@@ -8,12 +8,13 @@ use std::sync::Mutex;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
+use lissom_disk::At;
 use lissom_format::release::{self, CDN_FOLDER, HEAD_PATH, PACKAGE_FOLDER};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rayon::prelude::*;
 
 use super::Options;
-use crate::error::{At, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::media::Media;
 use crate::within::within;
 

@@ -7,9 +7,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use bytes::Bytes;
+use lissom_disk::{At, logical_path, write_via};
 
 use super::{HISTORY, Headers, Listed, Lock, Store};
-use crate::error::{At, Result, refuse};
+use crate::error::{Result, refuse};
 
 /// A folder, which need not exist yet.
 pub struct Folder(PathBuf);
@@ -40,19 +41,13 @@ impl Folder {
     }
 
     fn write(&self, path: &str, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-        let path = self.0.join(path);
-        let write = || {
-            fs::create_dir_all(self.scratch())?;
-            // A temporary file's own permissions would keep the web server out.
-            let create = |path: &Path| File::create_new(path);
-            let mut file = tempfile::Builder::new().make_in(self.scratch(), create)?;
-            fill(file.as_file_mut())?;
-            file.as_file().sync_data()?;
-            fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
-            // On Windows, `persist` takes no long path, and replaces no file that is being served.
-            fs::rename(&file, &path).map(|()| file.disable_cleanup(true))
-        };
-        write().at("write", &path)
+        let (path, scratch) = (self.0.join(path), self.scratch());
+        fs::create_dir_all(&scratch).at("write", &path)?;
+        Ok(write_via(&scratch, &path, |file| {
+            let made = fill(file).and_then(|()| file.sync_data());
+            made.and_then(|()| fs::create_dir_all(path.parent().unwrap_or(&self.0)))
+                .at("write", &path)
+        })?)
     }
 }
 
@@ -80,9 +75,8 @@ impl Store for Folder {
                 }
             };
             if !about.is_dir() {
-                let parts = path.strip_prefix(&self.0).unwrap_or(&path).iter();
                 listed.push(Listed {
-                    path: parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+                    path: logical_path(path.strip_prefix(&self.0).unwrap_or(&path)),
                     bytes: about.len(),
                     modified: about.modified().at("read", &path)?,
                     tag: None,
@@ -96,7 +90,7 @@ impl Store for Folder {
         let path = self.0.join(path);
         // Reading a pipe would wait for ever.
         let is_file = if_there(path.metadata()).at("read", &path)?.is_some_and(|it| it.is_file());
-        is_file.then(|| fs::read(&path).map(Bytes::from)).transpose().at("read", &path)
+        Ok(is_file.then(|| fs::read(&path).map(Bytes::from)).transpose().at("read", &path)?)
     }
 
     fn put(&self, path: &str, bytes: Bytes, _: &Headers) -> Result<()> {

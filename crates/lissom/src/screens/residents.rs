@@ -21,19 +21,6 @@ impl Default for Limits {
     }
 }
 
-impl From<&crate::tier::Settings> for Limits {
-    fn from(settings: &crate::tier::Settings) -> Self {
-        let &crate::tier::Settings {
-            resident_screens,
-            pool_size,
-            preload_count,
-            cleanup_interval_s,
-            ..
-        } = settings;
-        Self { resident_screens, pool_size, preload_count, cleanup_interval_s }
-    }
-}
-
 /// Whether a screen stays built while it is closed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Residence {

@@ -69,3 +69,9 @@ impl Settings {
         scene.art_mut().set_cleanup_interval(self.cleanup_interval_s);
     }
 }
+
+impl From<&Settings> for Limits {
+    fn from(settings: &Settings) -> Self {
+        settings.limits()
+    }
+}

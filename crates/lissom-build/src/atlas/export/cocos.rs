@@ -3,7 +3,7 @@
 use plist::{Dictionary, Value};
 
 use super::{Atlas, File, page_stem};
-use crate::sheet::cocos_frames;
+use crate::cutout::cocos_frames;
 
 pub fn write(atlas: &Atlas) -> Vec<File> {
     let file = |(index, (page, image)): (usize, (_, &str))| {

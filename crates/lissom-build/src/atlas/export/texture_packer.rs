@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::{Atlas, File, Frame, page_stem};
-use crate::{cutout::Cutout, grid::Rect, sheet::json_frames};
+use crate::cutout::{Cutout, json_frames};
+use crate::grid::Rect;
 
 pub fn write(atlas: &Atlas) -> Vec<File> {
     let page_count = atlas.layout.pages.len();

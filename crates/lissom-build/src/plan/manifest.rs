@@ -2,24 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use lissom_disk::logical_path;
 use lissom_format::manifest::{self, Compiled, Image, Manifest, Sound, Stored, Texture};
 use rustc_hash::FxHashMap;
 
 use super::atlases::{Member, PackedPage};
 use super::outcome::Outcome;
-use super::{Edition, File, rounded_down};
+use super::{File, rounded_down};
 use crate::Target;
 use crate::cutout::{Cutout, Piece};
+use crate::edition::{Edition, HASHED_FOLDER};
 use crate::error::{Error, Result};
 use crate::job::{ImageInput, Trace};
-use crate::paths::logical_path;
 use crate::report::Suggestion;
 use crate::settings::Flavour;
 use crate::store::Cache;
 use crate::survey::Asset;
 use crate::workshop::Workshop;
-
-pub(crate) const HASHED_FOLDER: &str = "files";
 
 pub(super) struct Assembly {
     edition: Edition,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use data_encoding::BASE64;
+use lissom_disk::logical_path;
 use lissom_format::release::{Home, Parcel, Tier, object_path};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -13,7 +14,7 @@ use super::WORKER;
 use crate::cocos::stable;
 use crate::error::Result;
 use crate::inject;
-use crate::paths::{extension, logical_path};
+use crate::paths::extension;
 use crate::split::Release;
 use crate::store::{Blob, OutputFile};
 use crate::survey::Asset;

@@ -12,12 +12,13 @@ use regex::bytes::Regex;
 
 pub(super) use self::forms::{Swaps, offer, smaller_forms};
 pub(super) use self::precompress::precompress;
-use super::{Edition, File, Materials, drop_in, is_code};
+use super::{Edition, File, Materials, drop_in};
 use crate::Target;
 use crate::cocos::Recognised;
 use crate::error::Result;
 use crate::inject;
 use crate::paths::extension;
+use crate::paths::is_code;
 use crate::settings::Loader;
 use crate::split::{self, Item, Layout, Placing, Shipment};
 use crate::survey::{Asset, Content};
@@ -184,7 +185,8 @@ pub(super) fn deliver(
         }
     };
     let shipment = Shipment { layout: Layout::Site, items, reserved_bytes: SCRIPT_BYTES };
-    let Some(release) = split::split(edition, shipment, materials)? else { return Ok(()) };
+    let Some(options) = materials.split else { return Ok(()) };
+    let release = split::split(edition, shipment, options, &materials.workshop)?;
 
     let has_own_worker = any_code_has(materials, &HAS_OWN_WORKER)?;
     if has_own_worker {

@@ -6,12 +6,12 @@ use super::{Draft, Rewrite};
 use crate::Target;
 use crate::astc::{self, Container};
 use crate::cocos::{Engine, Host, Image, Usage};
-use crate::edition::File;
-use crate::edition::outcome::{Outcome, Plan, untouchable};
 use crate::error::Result;
 use crate::image::ImageFormat::{self, Jpeg, Png, Webp};
 use crate::job::{Encode, ImageInput, Pixels, PlainRecipe};
 use crate::paths::extension;
+use crate::plan::File;
+use crate::plan::outcome::{Outcome, Plan, untouchable};
 use crate::settings::Treatment;
 use crate::survey::{Asset, Content};
 

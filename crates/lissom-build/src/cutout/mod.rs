@@ -1,5 +1,8 @@
 //! Where a sprite lies in an atlas page.
 
+pub(crate) mod cocos_frames;
+pub(crate) mod json_frames;
+
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Picture, Rect};
@@ -82,4 +85,10 @@ impl Cutout {
     pub fn within(&self, rect: Rect) -> impl Iterator<Item = Piece> {
         self.pieces.iter().filter_map(move |piece| piece.within(rect))
     }
+}
+
+/// A coordinate as engines take it: rounded down. Tools that round an offset leave it half a pixel
+/// below zero. `None` if it is out of any page's range.
+pub(crate) fn whole_pixels(coordinate: f64) -> Option<usize> {
+    (-0.5..65536.0).contains(&coordinate).then_some(coordinate as usize)
 }

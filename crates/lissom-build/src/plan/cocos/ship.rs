@@ -12,9 +12,10 @@ use serde_json::json;
 use super::limits::Folders;
 use super::{Draft, Rewrite, Stop};
 use crate::cocos::{Host, stable};
-use crate::edition::{Edition, Materials, is_code, site};
 use crate::error::{Error, Result};
 use crate::paths::extension;
+use crate::paths::is_code;
+use crate::plan::{Edition, Materials, site};
 use crate::split::{self, Home, Item, Layout, Placing, Shipment};
 use crate::survey::{Content, pattern};
 use crate::{Target, inject};
@@ -60,7 +61,7 @@ pub(super) fn deliver(rewrite: &Rewrite, edition: &mut Edition, target: Target) 
     let materials = &Materials { split: Some(&options), ..*materials };
     edition.delivered = true;
     match (host, site::page(materials)) {
-        (Host::WeChat | Host::OtherMiniGame, _) => to_cdn(rewrite, edition, materials),
+        (Host::WeChat | Host::OtherMiniGame, _) => to_cdn(rewrite, edition, &options),
         (Host::Browser, Some(page)) => {
             let is_served = |&position: &usize| site::can_serve(rewrite.files[position]);
             let positions: Vec<_> = (0..rewrite.files.len()).filter(is_served).collect();
@@ -100,7 +101,7 @@ fn items(rewrite: &Rewrite, position: usize) -> Vec<Item> {
         asset.name.iter().cloned().chain([stable(&asset.path), draft.path.clone()]).chain(aliases);
     let names: Vec<_> = names.collect();
     let is_wanted = |(path, _): &(String, _)| draft.webp.is_none() || *path != draft.path;
-    let item = |(path, outcome): (String, &crate::edition::outcome::Outcome)| Item {
+    let item = |(path, outcome): (String, &crate::plan::outcome::Outcome)| Item {
         names: names.clone(),
         blob: outcome.blob.clone(),
         format: Format::of(&path),
@@ -117,8 +118,8 @@ fn items(rewrite: &Rewrite, position: usize) -> Vec<Item> {
     draft.forms().filter(is_wanted).map(item).collect()
 }
 
-fn to_cdn(rewrite: &Rewrite, edition: &mut Edition, materials: &Materials) -> Result<()> {
-    let (build, engine) = (rewrite.build, &rewrite.build.engine);
+fn to_cdn(rewrite: &Rewrite, edition: &mut Edition, options: &split::Options) -> Result<()> {
+    let (build, engine, materials) = (rewrite.build, &rewrite.build.engine, rewrite.materials);
     let folders = Folders::of(edition, &engine.root)?;
     // An id with several files is an animation whose parts the engine fetches past its downloader.
     let parts = build.bundles.iter().flat_map(|bundle| {
@@ -142,14 +143,13 @@ fn to_cdn(rewrite: &Rewrite, edition: &mut Edition, materials: &Materials) -> Re
         + cdn.map_or(0, str::len) as u64
         + 64;
     let shipment = Shipment { layout: Layout::Minigame, items, reserved_bytes };
-    let moved = split::split_loose(edition, shipment, |path| folders.home(path), materials)?;
+    let home = |path: &str| folders.home(path);
+    let moved = split::split_loose(edition, shipment, home, options, &materials.workshop)?;
     if moved.is_empty() {
         return Ok(());
     }
     let Some(cdn) = cdn else {
-        let limit = ByteSize(materials.split.map_or(0, |options| options.first_package_bytes))
-            .display()
-            .si();
+        let limit = ByteSize(options.first_package_bytes).display().si();
         return Err(Error::Settings(format!(
             "{} files do not fit in the first package of {limit}. Say with --cdn https://… where OUT/cdn will be published.",
             moved.len()

@@ -1,10 +1,11 @@
 //! Each image as an ASTC file of the same name, for engines that load those themselves.
 
+use lissom_disk::logical_path;
+
 use super::outcome::{Plan, untouchable};
 use super::{Edition, File, Materials};
 use crate::error::Result;
 use crate::job::{ImageInput, Pixels};
-use crate::paths::logical_path;
 
 pub(super) fn make(materials: &Materials, files: &[File]) -> Result<Edition> {
     let files: Vec<_> = files.iter().copied().filter(|(asset, _)| asset.may_be_image()).collect();

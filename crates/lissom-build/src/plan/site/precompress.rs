@@ -2,12 +2,13 @@
 
 use brotli::enc::BrotliEncoderParams;
 use libdeflater::{CompressionLvl, Compressor};
+use lissom_disk::logical_path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::edition::{Edition, Materials};
 use crate::error::Result;
-use crate::paths::{extension, logical_path};
+use crate::paths::extension;
+use crate::plan::{Edition, Materials};
 use crate::store::{Blob, OutputFile};
 use crate::workshop::{Effort, Failure, Job};
 

@@ -1,13 +1,13 @@
 //! Holds a mini-game's packages to the host's limits.
 
 use bytesize::ByteSize;
+use lissom_disk::logical_path;
 use lissom_format::release::PACKAGE_FOLDER;
 use serde_json::Value;
 
 use crate::cocos::{Engine, Host};
 use crate::edition::Edition;
 use crate::error::Result;
-use crate::paths::logical_path;
 use crate::split::Home;
 
 const MAIN_PACKAGE_BYTES: u64 = 4 << 20;

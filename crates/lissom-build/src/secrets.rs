@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use lissom_disk::UNFINISHED;
 use regex::bytes::Regex;
 
-use crate::paths::extension;
-use crate::store::UNFINISHED;
+use crate::paths::{SETTINGS_FILE, extension};
 
 /// A larger file with a key in it is a bundle or an archive, which the game cannot do without.
 const MAX_KEY_BYTES: u64 = 64 << 10;
@@ -14,7 +14,7 @@ pub(crate) const PRIVATE_KEY: &str = "It is a private key.";
 pub(crate) const VARIABLES: &str = "It may hold secrets.";
 pub(crate) const SOURCE_MAP: &str = "It is a source map.";
 const LITTER: &str = "A file manager left it there.";
-pub(super) const SETTINGS: &str = "It holds Lissom's settings.";
+pub(crate) const SETTINGS: &str = "It holds Lissom's settings.";
 
 /// Why a file should not be published: it is a source map, or a build would leave it out.
 pub(crate) fn not_for_players(path: &str, bytes: &[u8]) -> Option<&'static str> {
@@ -50,7 +50,7 @@ pub(crate) fn is_more_than_a_key(path: &str, len: u64) -> bool {
 }
 
 /// Why a file or folder of this name is left out.
-pub(super) fn by_name(name: &str) -> Option<&'static str> {
+pub(crate) fn by_name(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     match (name.as_str(), extension) {
@@ -58,7 +58,7 @@ pub(super) fn by_name(name: &str) -> Option<&'static str> {
         (".ds_store" | "__macosx" | "thumbs.db" | "desktop.ini", _) => Some(LITTER),
         (name, _) if name.starts_with("._") => Some(LITTER),
         (name, _) if name.starts_with(".env") => Some(VARIABLES),
-        (crate::settings::FILE_NAME, _) => Some(SETTINGS),
+        (SETTINGS_FILE, _) => Some(SETTINGS),
         (name, "lissom") if name.starts_with('.') => {
             Some("It is Lissom's record of another build.")
         }

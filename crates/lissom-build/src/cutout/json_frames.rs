@@ -4,12 +4,9 @@
 
 use serde_json::{Value, json};
 
-use super::whole_pixels;
-use crate::{
-    cutout::{Cutout, Piece},
-    grid::Rect,
-    json::number,
-};
+use super::{Cutout, Piece, whole_pixels};
+use crate::grid::Rect;
+use crate::json::number;
 
 pub fn read(frame: &Value) -> Option<Cutout> {
     let pair = |key: &str, names: [&str; 2]| {

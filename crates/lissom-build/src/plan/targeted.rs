@@ -10,7 +10,7 @@ use super::{Edition, File, Materials, compiled};
 use crate::Target;
 use crate::error::Result;
 use crate::job::{Encode, Pixels, PlainRecipe};
-use crate::paths::{extension, file_name};
+use crate::paths::is_code;
 use crate::settings::Flavour;
 use crate::survey::Content;
 
@@ -90,17 +90,6 @@ pub(super) fn keeps_path((asset, treatment): File) -> bool {
         || asset.linked_from.is_some()
         || asset.pinned_by.is_some()
         || is_code(&asset.path)
-}
-
-/// Whether a path is that of a page, a script or a host's own file.
-pub(crate) fn is_code(path: &str) -> bool {
-    const CODE: [&str; 10] =
-        ["html", "htm", "js", "mjs", "cjs", "css", "wasm", "map", "webmanifest", "ico"];
-    const HOST_FILES: [&str; 5] =
-        ["game.json", "project.config.json", "cname", ".nojekyll", "_headers"];
-    CODE.contains(&extension(path).as_str())
-        || path.ends_with(".wasm.br")
-        || HOST_FILES.contains(&file_name(path).to_lowercase().as_str())
 }
 
 /// The plans for a file and for its ASTC.

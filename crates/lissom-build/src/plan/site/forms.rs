@@ -4,11 +4,11 @@ use lissom_format::release::Format;
 
 use super::{any_code_has, code};
 use crate::Target;
-use crate::edition::outcome::{Outcome, Plan, untouchable};
-use crate::edition::{Edition, File, Materials, rounded_down};
 use crate::error::Result;
 use crate::job::{Encode, ImageInput, Pixels, PlainRecipe};
 use crate::paths::extension;
+use crate::plan::outcome::{Outcome, Plan, untouchable};
+use crate::plan::{Edition, File, Materials, rounded_down};
 use crate::split::Item;
 use crate::survey::Content;
 

@@ -5,11 +5,8 @@
 
 use plist::{Dictionary, Value};
 
-use super::whole_pixels;
-use crate::{
-    cutout::{Cutout, Piece},
-    grid::Rect,
-};
+use super::{Cutout, Piece, whole_pixels};
+use crate::grid::Rect;
 
 /// The keys for a frame's rectangle, offset, untrimmed size and rotation.
 type Keys = [&'static str; 4];

@@ -1,14 +1,13 @@
 //! Lists a game's files.
 
-pub(crate) mod secrets;
-
 use std::path::{Path, PathBuf};
 
+use lissom_disk::{At, logical_path};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{At, Result};
-use crate::paths::logical_path;
+use crate::error::Result;
+use crate::secrets;
 use crate::settings::Settings;
 
 /// A file of the game.
@@ -49,7 +48,7 @@ pub(crate) fn scan(game: &Path, settings: &Settings) -> Result<Listing> {
             Err(error) => {
                 let path = error.path().unwrap_or(game).to_owned();
                 if !path.is_symlink() {
-                    return Err(error).at("read", &path);
+                    Err(error).at("read", &path)?;
                 }
                 listing.warn(
                     logical_path(&relative(&path)),

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use lissom_disk::list;
+
 use super::atlases::{self, PackedPage, Purpose};
 use super::outcome::Plan;
 use super::{Edition, File, Materials};
 use crate::atlas::export::{self, Format};
 use crate::atlas::{Layout, Placed};
-use crate::error::{Error, Result, list};
+use crate::error::{Error, Result};
 use crate::image::ImageFormat;
 use crate::job::as_typed;
 
