@@ -8,9 +8,9 @@ use super::Task;
 use super::dither::Dither;
 use super::echoes::find_echoes;
 use super::look::Centroid;
-use super::palette::{MAX_ENTRIES, Palette};
+use super::palette::Palette;
 use super::prices::Prices;
-use super::rates::{CopyCounts, Packer, Rates};
+use super::rates::{Forecast, Packer, Tally};
 use super::roles::Role;
 use super::trellis::{Row, Trellis, Wish};
 use crate::grid::{Grid, Rgba};
@@ -24,7 +24,7 @@ pub(super) struct Band {
 /// What every band of a pass chooses from.
 pub(super) struct Menu<'a> {
     pub palette: &'a Palette,
-    pub rates: Rates,
+    pub expected: Tally,
     pub prices: &'a Prices,
     /// The entries of the pinned colours.
     pub forced: FxHashMap<Rgba, u8>,
@@ -36,8 +36,7 @@ pub(super) struct Choice {
     /// See [`Indexed::copied_from`](super::Indexed::copied_from).
     pub copied_from: Vec<u32>,
     pub served: Vec<Served>,
-    pub literals: [f32; MAX_ENTRIES],
-    pub copies: CopyCounts,
+    pub written: Tally,
 }
 
 /// What a pass learnt about one entry.
@@ -64,7 +63,9 @@ impl Band {
 
     pub fn choose(&self, task: &Task, menu: &Menu) -> Choice {
         let (source, palette) = (&*task.source, menu.palette);
-        let mut trellis = Trellis::new(palette, &menu.rates, task, self.rows.len());
+        let mut forecast = Forecast::new(palette.entries.len(), &menu.expected);
+        let mut rates = forecast.rates(task);
+        let mut trellis = Trellis::new(palette, &rates, task, self.rows.len());
         let mut dither = Dither::new(source.width);
         let mut served = vec![Served::default(); palette.entries.len()];
         let mut indices = Vec::with_capacity(source.width * self.rows.len());
@@ -82,7 +83,12 @@ impl Band {
             wishes.extend(task.roles.grid.row(y).iter().zip(pixels).map(wish));
             dither.start_row(task, menu.prices, y);
             let (position, echoes) = (task.position(0, row), self.echoes.row(row));
-            trellis.choose(&Row { pixels, wishes: &wishes, aims: &dither.aims, echoes, position });
+            let aims = &dither.aims;
+            trellis.choose(&Row { pixels, wishes: &wishes, aims, echoes, rates: &rates, position });
+            if forecast.revise(task.packer, &trellis.written) {
+                rates = forecast.rates(task);
+                trellis.reprice(task, &rates);
+            }
             let chosen = &trellis.stream[position..][..source.width];
             indices.extend_from_slice(chosen);
 
@@ -99,9 +105,9 @@ impl Band {
                 }
             }
         }
-        let Trellis { copied_from, literals, copies, .. } = trellis;
+        let Trellis { copied_from, written, .. } = trellis;
         let copied_from = if task.packer == Packer::Webp { copied_from } else { Vec::new() };
-        Choice { indices, copied_from, served, literals, copies }
+        Choice { indices, copied_from, served, written }
     }
 }
 
@@ -117,8 +123,6 @@ impl Choice {
                 served.misfit = more.misfit;
             }
         }
-        let counts = self.literals.iter_mut().chain(&mut self.copies);
-        counts.zip(below.literals.iter().chain(&below.copies)).for_each(|(sum, more)| *sum += more);
-        self
+        Self { written: self.written.plus(1.0, &below.written), ..self }
     }
 }

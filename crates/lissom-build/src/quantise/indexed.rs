@@ -6,7 +6,7 @@ use super::band::{Band, Choice, Menu, Served};
 use super::mend::Flaw;
 use super::palette::{self, Entry, MAX_ENTRIES, Palette};
 use super::prices::Prices;
-use super::rates::{CopyCounts, Rates};
+use super::rates::{CopyCounts, Tally};
 use super::roles::Role;
 use super::search::Method;
 use super::{Task, design};
@@ -106,23 +106,23 @@ impl<'a> Indexer<'a> {
         let palette = Palette::new(task, std::mem::take(&mut self.entries));
         let menu = Menu {
             palette: &palette,
-            rates: Rates::new(task, &palette.entries, self.copies.as_ref()),
+            expected: Tally::expected(&palette.entries, self.copies),
             prices,
             forced: self.fixed.iter().map(|entry| entry.colour).zip(0..=u8::MAX).collect(),
         };
         let choices: Vec<_> = self.bands.par_iter().map(|band| band.choose(task, &menu)).collect();
-        let Choice { indices, copied_from, served, literals, copies } =
+        let Choice { indices, copied_from, served, written } =
             choices.into_iter().reduce(Choice::then).expect("a picture has rows");
 
         let mut entries = palette.entries;
-        for ((entry, served), literals) in entries.iter_mut().zip(&served).zip(literals) {
+        for ((entry, served), literals) in entries.iter_mut().zip(&served).zip(written.literals) {
             entry.literals = literals;
             if entry.role.is_free() && served.pixels > 0 {
                 entry.colour = palette::fit(task, *entry, &served.centroid.aim());
             }
         }
         let colours = entries.iter().map(|entry| entry.colour).collect();
-        self.copies = Some(copies);
+        self.copies = Some(written.copies);
         self.entries = self.renew(entries, &served);
         let indices = Grid { width: source.width, height: source.height, cells: indices };
         Indexed { colours, indices, copied_from }
@@ -154,7 +154,7 @@ impl<'a> Indexer<'a> {
 impl Method for Indexer<'_> {
     type Reduced = Indexed;
 
-    const USUAL_GAIN: f32 = 1.6;
+    const USUAL_GAIN: f32 = 1.8;
     const STRAIN: f32 = 1.75;
 
     fn pass(&mut self, prices: &Prices, gain: f32) -> Picture {

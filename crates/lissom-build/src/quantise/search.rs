@@ -147,7 +147,7 @@ fn mended_pass<M: Method>(
     let mut picture = method.pass(prices, gain);
     let tint_limit = 0.6 * floor.window_error;
     let may_pass = |picture: &Picture| judge.examine(picture, floor).score > floor.score - 3.0;
-    untint(task, &mut picture, tint_limit, may_pass, |flaw| {
+    untint(task, &mut picture, tint_limit, method.is_saturated(), may_pass, |flaw| {
         // The last entries are kept for what the judge would fail.
         method.replace(flaw, if method.is_saturated() { f32::INFINITY } else { 0.5 * tint_limit })
     });

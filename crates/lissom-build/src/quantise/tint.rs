@@ -20,6 +20,7 @@ pub(super) fn untint(
     task: &Task,
     picture: &mut Picture,
     limit: f32,
+    is_palette_full: bool,
     may_pass: impl FnOnce(&Picture) -> bool,
     mut replace: impl FnMut(&Flaw) -> Rgba,
 ) {
@@ -30,8 +31,9 @@ pub(super) fn untint(
     }
     for (window, mut tint) in windows {
         let free = window.points().filter(|&at| task.roles.grid[at].is_free());
-        // Each round gives up more of a pixel's own accuracy for the window's.
-        let rounds = [1.0, 4.0, 16.0].into_iter();
+        // Each round gives up more of a pixel's own accuracy for the window's. A full palette has
+        // nothing near to offer, and its later rounds would cost the picture its score.
+        let rounds = [1.0, 4.0, 16.0].into_iter().take(if is_palette_full { 1 } else { 3 });
         for (strength, at) in rounds.flat_map(|strength| free.clone().map(move |at| (strength, at)))
         {
             if !is_over(tint, limit) {

@@ -11,9 +11,9 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::Task;
 use super::look::Aim;
-use super::palette::{Cheapest, MAX_ENTRIES, NEVER, Palette, rank};
+use super::palette::{Cheapest, NEVER, Palette, rank};
 use super::paths::{Copies, Place, Runs, Step, Token};
-use super::rates::{CopyCounts, Rates};
+use super::rates::{Rates, Tally};
 use super::roles::Role;
 use crate::grid::Rgba;
 use crate::simd::{simd, widest};
@@ -41,6 +41,7 @@ pub(super) struct Row<'a> {
     pub aims: &'a [Aim],
     /// One for every second pixel.
     pub echoes: &'a [u32],
+    pub rates: &'a Rates,
     /// Where its first pixel lies in the stream.
     pub position: usize,
 }
@@ -48,7 +49,6 @@ pub(super) struct Row<'a> {
 pub(super) struct Trellis<'a> {
     palette: &'a Palette,
     shortlists: Vec<Range<usize>>,
-    rates: &'a Rates,
     runs: Runs,
     /// From just above, and from wherever echoes lead.
     open_copies: [Copies; 2],
@@ -57,25 +57,27 @@ pub(super) struct Trellis<'a> {
     pub stream: Vec<u8>,
     /// For each, the distance that it is copied from, or 0 for a literal.
     pub copied_from: Vec<u32>,
-    pub literals: [f32; MAX_ENTRIES],
-    pub copies: CopyCounts,
+    pub written: Tally,
 }
 
 impl<'a> Trellis<'a> {
-    pub fn new(palette: &'a Palette, rates: &'a Rates, task: &Task, rows: usize) -> Self {
+    pub fn new(palette: &'a Palette, rates: &Rates, task: &Task, rows: usize) -> Self {
         let (width, length) = (task.source.width, task.stride() * rows);
         Self {
             palette,
             shortlists: palette.shortlists(),
-            rates,
             runs: Runs::CLOSED,
             open_copies: [0; 2].map(|_| Copies::above(task.stride() as u32, rates)),
             steps: vec![Step { token: Token::Literal(0), start: 0 }; width],
             stream: vec![0; length],
             copied_from: vec![0; length],
-            literals: [0.0; MAX_ENTRIES],
-            copies: [0.0; _],
+            written: Tally::NONE,
         }
+    }
+
+    /// Prices the copies from just above anew.
+    pub fn reprice(&mut self, task: &Task, rates: &Rates) {
+        self.open_copies[0] = Copies::above(task.stride() as u32, rates);
     }
 
     /// Writes a row's indices into the stream.
@@ -90,7 +92,7 @@ impl<'a> Trellis<'a> {
                 widest!(search(self, row, searched..skipped.start, after_run));
                 self.stream[row.position..][skipped.clone()].fill(index);
                 self.copied_from[row.position..][skipped.clone()].fill(1);
-                self.copies[0] += (alike.len() / 258) as f32 + f32::from(x == 0);
+                self.written.copies[0] += (alike.len() / 258) as f32 + f32::from(x == 0);
                 (searched, after_run) = (skipped.end, Some(index));
             }
             x += alike.len();
@@ -118,15 +120,16 @@ impl<'a> Trellis<'a> {
                         [written.start + usize::from(start >= columns.start)..written.end]
                         .fill(1);
                     self.stream[written].fill(index);
-                    self.literals[usize::from(index)] += new;
-                    self.copies[0] += if matches!(token, Token::Run(_)) { new } else { 0.0 };
+                    self.written.literals[usize::from(index)] += new;
+                    self.written.copies[0] +=
+                        if matches!(token, Token::Run(_)) { new } else { 0.0 };
                 }
                 Token::Copy { distance, code } => {
                     self.copied_from[written.clone()].fill(distance);
                     written.for_each(|position| {
                         self.stream[position] = self.stream[position - distance as usize]
                     });
-                    self.copies[usize::from(code)] += new;
+                    self.written.copies[usize::from(code)] += new;
                 }
             }
         }
@@ -144,7 +147,7 @@ fn search<S: Simd>(
     if columns.is_empty() {
         return;
     }
-    let (octets, rates) = (&trellis.palette.octets[..], trellis.rates);
+    let (octets, rates) = (&trellis.palette.octets[..], row.rates);
     trellis.runs.restart(after_run, columns.start as u32);
     trellis.open_copies.iter_mut().for_each(Copies::restart);
     let (mut settled, mut carried_bits) = (columns.start, 0.0);
