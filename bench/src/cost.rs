@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::process::Command;
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -24,13 +24,34 @@ fn cpu_s(usage: &libc::rusage) -> f64 {
 
 /// Runs a program to its successful end.
 pub fn of_command(command: &mut Command) -> Result<Cost> {
+    of_child(command, |_| Ok(()))
+}
+
+/// Runs a server for as long as `visit` takes, which is given its output.
+pub fn of_server(
+    command: &mut Command,
+    visit: impl FnOnce(&mut ChildStdout) -> Result<()>,
+) -> Result<Cost> {
+    of_child(command.stdout(Stdio::piped()), |child| {
+        let visited = visit(child.stdout.as_mut().expect("it is piped"));
+        // SAFETY: the child has not been waited for, so the id is still its own.
+        unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+        visited
+    })
+}
+
+fn of_child(
+    command: &mut Command,
+    meanwhile: impl FnOnce(&mut Child) -> Result<()>,
+) -> Result<Cost> {
     let start = Instant::now();
-    let id = command.spawn().with_context(|| format!("cannot run {command:?}"))?.id();
+    let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
+    meanwhile(&mut child)?;
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, and the child is ours to wait for.
     let usage = unsafe {
         let mut usage = std::mem::zeroed();
-        libc::wait4(id as libc::pid_t, &mut status, 0, &mut usage);
+        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
         usage
     };
     ensure!(status == 0, "{command:?} failed");

@@ -8,9 +8,9 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::growth::{Growth, Run};
-use super::inputs;
+use super::{inputs, visitor};
 use crate::Arguments;
-use crate::cost;
+use crate::cost::{self, Cost};
 use crate::figures::Figures;
 
 /// A folder to run the command in, and what its runs have cost.
@@ -21,18 +21,20 @@ struct Desk {
 }
 
 impl Desk {
-    fn run(&mut self, line: &str) -> Result<f64> {
+    fn command(&self, line: &str) -> Result<Command> {
         let mut command = Command::new(std::path::absolute(crate::command()?)?);
         command.args(line.split(' ')).current_dir(&self.folder);
-        let cost = cost::of_command(command.stdout(Stdio::null()).stderr(Stdio::null()))?;
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(command)
+    }
+
+    fn note(&mut self, name: &'static str, work: (usize, &'static str), cost: Cost) {
         self.peak_rss_mb = self.peak_rss_mb.max(cost.peak_rss_mb);
-        Ok(cost.cpu_s)
+        self.jobs.push((name, work.1, (work.0 as f64, cost.cpu_s)));
     }
 
     fn time(&mut self, name: &'static str, work: (usize, &'static str), line: &str) -> Result<()> {
-        let cpu_s = self.run(line)?;
-        self.jobs.push((name, work.1, (work.0 as f64, cpu_s)));
-        Ok(())
+        cost::of_command(&mut self.command(line)?).map(|cost| self.note(name, work, cost))
     }
 }
 
@@ -71,6 +73,9 @@ pub fn files(arguments: &Arguments, figures: &mut Figures) -> Result<Vec<Growth>
         desk.time("command_rebuild", files, build)?;
         desk.time("command_check", files, "check out --budget 1GB --since out-report")?;
         desk.time("command_publish_drop_in", files, "publish out --to site")?;
+        let mut serve = desk.command("serve game --port 0 --record played.txt")?;
+        let served = cost::of_server(&mut serve, |said| visitor::fetch_all(said, &paths))?;
+        desk.note("command_serve", files, served);
         desk.time("command_atlas", sprites, "atlas game/art -o atlas --cache cache")?;
         desk.time("command_astc", sprites, "astc game/art -o astc --cache cache")?;
 
@@ -121,4 +126,15 @@ pub fn table(_: &Arguments, _: &mut Figures) -> Result<Vec<Growth>> {
         desk.time("command_reddot", (rows, "row"), "reddot reddot.csv -o reddot.bin")
     };
     Ok(at_sizes([10, 10_000, 100_000], jobs)?.0)
+}
+
+/// Most of the time is Chromium's, which counts as the command's.
+pub fn boot(_: &Arguments, _: &mut Figures) -> Result<Vec<Growth>> {
+    let jobs = |desk: &mut Desk, files| {
+        inputs::page(&desk.folder.path().join("game"), files)?;
+        desk.command("build game -o out --cache cache")
+            .and_then(|mut it| cost::of_command(&mut it))?;
+        desk.time("command_verify", (files, "file"), "verify game out --throttle 1Gbit/s")
+    };
+    Ok(at_sizes([1, 100, 1000], jobs)?.0)
 }

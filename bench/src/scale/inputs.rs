@@ -84,3 +84,15 @@ pub fn table(file: &Path, rows: usize) -> Result<()> {
     let row = |id: usize| format!("{id},Dot {id},{}\n", (id + 8) / 10);
     Ok(fs::write(file, format!("id,name,parent\n{}", String::from_iter((1..=rows).map(row))))?)
 }
+
+/// Writes a web game that shows its screen once it has fetched so many files.
+pub fn page(folder: &Path, files: usize) -> Result<()> {
+    (0..files).try_for_each(|number| fs::write(folder.join(format!("{number}.json")), "[ ]"))?;
+    let page = format!(
+        "<!doctype html><canvas id=view width=600 height=400></canvas><script type=module>
+        await Promise.all(Array.from({{ length: {files} }}, (_, at) => fetch(at + '.json')));
+        view.getContext('2d').fillRect(100, 100, 400, 200);
+        </script>"
+    );
+    Ok(fs::write(folder.join("index.html"), page)?)
+}

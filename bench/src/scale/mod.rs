@@ -5,6 +5,7 @@ mod drawing;
 mod growth;
 mod inputs;
 mod systems;
+mod visitor;
 
 use anyhow::{Result, ensure};
 
@@ -20,6 +21,7 @@ const PARTS: &[(&str, Part)] = &[
     ("sheet", commands::sheet),
     ("sound", commands::sound),
     ("table", commands::table),
+    ("boot", commands::boot),
     ("paths", systems::paths::measure),
     ("reddot", systems::reddot::measure),
     ("mixer", systems::mixer::measure),
