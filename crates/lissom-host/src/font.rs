@@ -154,6 +154,7 @@ fn a_glyph_stands_on_the_baseline_inside_its_outline_and_a_bad_file_is_named() {
     let mut font = Styled { typeface, style };
     assert_eq!((font.advance('H').map(f32::round), font.advance('水')), (Some(38.0), None));
     assert!(font.draw(' ', false, 2.0).is_none());
+    assert!(font.draw('H', false, 113.0).is_none(), "it is over 4,096 px tall");
     let [fill, outline] = [false, true].map(|outline| {
         let (pixels, corner) = font.draw('H', outline, 2.0).unwrap();
         [corner.y, corner.y + pixels.size()[1] as f32]

@@ -256,6 +256,20 @@ fn a_sounds_rate_and_channels() {
 }
 
 #[test]
+fn a_sounds_level() {
+    let decoded = |level: f32| {
+        let mut file = sample("game/tone.wav");
+        // Floats of 32 bits.
+        (file[20], file[32], file[34]) = (3, 4, 32);
+        let start = file.len() - 400;
+        file[start..].copy_from_slice([level.to_le_bytes(); 100].as_flattened());
+        Sound::decode(file).map(drop)
+    };
+    decoded(16.0).unwrap();
+    assert_mentions(&decoded(16.1).unwrap_err().to_string(), &["beyond full scale"]);
+}
+
+#[test]
 fn a_mixer() {
     assert!(Mixer::new(Settings { max_voices: 257, ..Settings::default() }).is_err());
     let (mut mixer, mut renderer) = Mixer::new(Settings::default()).unwrap();

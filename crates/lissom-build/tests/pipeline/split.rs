@@ -155,3 +155,11 @@ fn adding_changing_and_removing_a_file_each_disturb_one_pack() {
     std::fs::remove_file(game.path("game/150.dat")).unwrap();
     assert_eq!(packs().difference(&before).count(), 3 + 1, "and the manifest's");
 }
+
+#[test]
+fn a_file_that_the_loader_cannot_take_is_refused() {
+    let game = split(Game::new([("film.bin", Vec::new())]).target(Target::Mobile), "", 50_000);
+    let film = std::fs::File::options().write(true).open(game.request.game.join("film.bin"));
+    film.unwrap().set_len((1 << 30) + 1).unwrap();
+    assert_mentions(&game.failure(), &["film.bin", "GiB", "include = false"]);
+}
