@@ -10,7 +10,7 @@ use crate::audio::sound::Sound;
 use crate::audio::{AudioFormat, id3_tags};
 
 pub(in crate::audio) fn read(bytes: &[u8]) -> Result<Sound<'_>, Fault> {
-    let Mp3File { frames, lead_in_samples, length_samples, marked, leading_tags, trailer } =
+    let Mp3File { frames, lead_in_samples, length_samples, marked, leading_tags, trailer, .. } =
         Mp3File::open(bytes)?;
     let shape = frames.shape;
     Ok(Sound {

@@ -14,6 +14,8 @@ use super::{CUT_SHORT, Flaw};
 /// MP3 has no signature, and one in some 17,000 random words looks like a frame header. This many
 /// headers, each just where the last one points, do not come about by chance.
 const CONVINCING_FRAMES: usize = 4;
+const READ_AHEAD_FRAMES: usize = 64;
+const CACHE_LINE_BYTES: usize = 64;
 
 pub(super) fn is_mp3(bytes: &[u8]) -> bool {
     let stream = after_leading_tags(bytes);
@@ -27,6 +29,8 @@ pub(super) fn is_mp3(bytes: &[u8]) -> bool {
 pub struct Mp3File<'a> {
     /// The frames of sound.
     pub frames: Frames<'a>,
+    /// The length of each.
+    pub frame_bytes: Vec<u16>,
     /// What the decoder puts out before the sound begins.
     pub lead_in_samples: u64,
     /// In each channel, without the encoder's delay and padding.
@@ -50,10 +54,12 @@ impl<'a> Mp3File<'a> {
             frames.next();
         }
         let info = info.unwrap_or_default();
-        let (count, trailer) = count_frames(frames.clone(), &info)?;
+        let (frame_bytes, trailer) = measure_frames(frames.clone(), &info)?;
+        let count = frame_bytes.len() as u64;
         let trimmed_samples = info.lead_in_samples + info.lead_out_samples;
         Ok(Self {
             frames,
+            frame_bytes,
             lead_in_samples: info.lead_in_samples,
             length_samples: (count * shape.samples_per_frame()).saturating_sub(trimmed_samples),
             marked: info.marked,
@@ -63,10 +69,23 @@ impl<'a> Mp3File<'a> {
     }
 }
 
-/// Counts the frames of sound, checks that they are all of it, and returns what follows them.
-fn count_frames<'a>(mut frames: Frames<'a>, info: &InfoFrame) -> Result<(u64, &'a [u8]), Flaw> {
+/// Measures the frames of sound, checks that they are all of it, and returns what follows them.
+fn measure_frames<'a>(
+    mut frames: Frames<'a>,
+    info: &InfoFrame,
+) -> Result<(Vec<u16>, &'a [u8]), Flaw> {
     let joined = || Flaw::Unsupported("several MP3 streams in one file".into());
-    let count = frames.by_ref().count() as u64;
+    let mut lengths = Vec::new();
+    while let Some(frame) = frames.next() {
+        // Each header leads to the next. Read in a tight loop first, their cache misses overlap.
+        if lengths.len() % READ_AHEAD_FRAMES == 0 {
+            let ahead = frames.rest.get(..READ_AHEAD_FRAMES * frame.len()).unwrap_or_default();
+            let lines = ahead.as_chunks::<CACHE_LINE_BYTES>().0;
+            std::hint::black_box(lines.iter().fold(0, |all, line| all ^ line[0]));
+        }
+        lengths.push(frame.len() as u16);
+    }
+    let count = lengths.len() as u64;
     if !is_only_tags(frames.rest) {
         return Err(match Header::read(after_leading_tags(frames.rest)) {
             Some(next) if next.frame_bytes > frames.rest.len() => CUT_SHORT,
@@ -79,6 +98,6 @@ fn count_frames<'a>(mut frames: Frames<'a>, info: &InfoFrame) -> Result<(u64, &'
     match info.frames {
         Some(stated) if stated > count + slack => Err(CUT_SHORT),
         Some(stated) if stated < count => Err(joined()),
-        _ => Ok((count, frames.rest)),
+        _ => Ok((lengths, frames.rest)),
     }
 }

@@ -48,7 +48,7 @@ fn end_to_end(mut offset: usize, sizes: impl Iterator<Item = (usize, u64)>) -> V
 }
 
 fn mp3(data: Vec<u8>) -> Result<Track, Flaw> {
-    let Mp3File { frames, lead_in_samples, length_samples, leading_tags, .. } =
+    let Mp3File { frames, frame_bytes, lead_in_samples, length_samples, leading_tags, .. } =
         Mp3File::open(&data)?;
     let (kind, offset) = (frames.shape, data.len() - frames.rest.len());
     Ok(Track {
@@ -60,7 +60,10 @@ fn mp3(data: Vec<u8>) -> Result<Track, Flaw> {
         ),
         codec: Codec::Mp3,
         coded_channels: kind.channels,
-        packets: end_to_end(offset, frames.map(|frame| (frame.len(), kind.samples_per_frame()))),
+        packets: end_to_end(
+            offset,
+            frame_bytes.iter().map(|&bytes| (bytes.into(), kind.samples_per_frame())),
+        ),
         lead_in: lead_in_samples,
         data,
     })
