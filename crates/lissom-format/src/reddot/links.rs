@@ -1,8 +1,6 @@
 //! Checks that a table's rows form a hierarchy, and works out its order.
 
-use fnv::FnvHashMap;
-
-use super::{Table, is_plain};
+use super::{Names, Table, is_plain};
 
 /// The most levels that a table may have.
 pub const MAX_DEPTH: u32 = 200;
@@ -11,7 +9,7 @@ pub const MAX_DEPTH: u32 = 200;
 #[derive(Clone, Debug, Default)]
 pub struct Links {
     /// The row with each id.
-    pub by_id: FnvHashMap<String, u32>,
+    pub by_id: Names,
     /// Every row, with parents before their children, and siblings as in the table.
     pub order: Vec<u32>,
     /// Each row's parents, with none repeated.
@@ -56,15 +54,15 @@ impl Table {
     /// The table's structure, or its problems.
     pub fn links(&self) -> Result<Links, Vec<Problem>> {
         let (mut links, mut problems) = (Links::default(), Vec::new());
-        links.by_id.reserve(self.rows.len());
+        let id_of = |row: u32| self.rows[row as usize].id.as_str();
         let mut report = |row: usize, flaw| problems.push(Problem { row, flaw });
         for (at, row) in self.rows.iter().enumerate() {
             if !is_plain(&row.id) {
                 report(at, Flaw::BadId);
-            } else if links.by_id.contains_key(row.id.as_str()) {
+            } else if links.by_id.get(&row.id, &id_of).is_some() {
                 report(at, Flaw::Duplicate(row.id.clone()));
             } else {
-                links.by_id.insert(row.id.clone(), at as u32);
+                links.by_id.insert(&row.id, at as u32);
             }
             links.list_above.push(None);
         }
@@ -72,10 +70,10 @@ impl Table {
         for (at, row) in self.rows.iter().enumerate() {
             let mut parents = Vec::new();
             for id in &row.parents {
-                match links.by_id.get(id.as_str()) {
+                match links.by_id.get(id, &id_of) {
                     None => report(at, Flaw::MissingParent(row.id.clone(), id.clone())),
-                    Some(&parent) if children[parent as usize].last() == Some(&(at as u32)) => {}
-                    Some(&parent) => {
+                    Some(parent) if children[parent as usize].last() == Some(&(at as u32)) => {}
+                    Some(parent) => {
                         parents.push(parent);
                         children[parent as usize].push(at as u32);
                     }

@@ -2,11 +2,13 @@
 
 mod links;
 mod marks;
+mod names;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::links::{Flaw, Links, MAX_DEPTH, Problem};
 pub use self::marks::{Mark, Marks, MarksError};
+pub use self::names::Names;
 use crate::compiled::Format;
 
 /// The dots of a game, in any order.

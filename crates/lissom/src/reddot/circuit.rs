@@ -59,9 +59,8 @@ impl Lamp {
 struct Wires {
     /// Greater than that of every lamp above it.
     level: u32,
-    parents: Vec<u32>,
-    /// Its place among each parent's children.
-    places: Vec<u32>,
+    /// Each with this lamp's place among its children.
+    parents: Vec<(u32, u32)>,
     children: Vec<u32>,
     last_walk: u64,
 }
@@ -103,24 +102,21 @@ impl Circuit {
         let place = siblings.len() as u32;
         siblings.push(lamp);
         let wires = &mut self.wires[lamp as usize];
-        wires.parents.push(parent);
-        wires.places.push(place);
-        self.lamps[lamp as usize].first_parent = wires.parents[0];
+        wires.parents.push((parent, place));
+        self.lamps[lamp as usize].first_parent = wires.parents[0].0;
     }
 
     /// Takes a dark lamp from all its parents.
     pub fn disconnect(&mut self, lamp: u32) {
         self.lamps[lamp as usize].first_parent = NO_PARENT;
-        while let wires = &mut self.wires[lamp as usize]
-            && let Some((parent, place)) = wires.parents.pop().zip(wires.places.pop())
-        {
+        while let Some((parent, place)) = self.wires[lamp as usize].parents.pop() {
             let siblings = &mut self.wires[parent as usize].children;
             siblings.swap_remove(place as usize);
             if let Some(&moved) = siblings.get(place as usize)
                 && let moved = &mut self.wires[moved as usize]
-                && let Some(link) = moved.parents.iter().position(|&other| other == parent)
+                && let Some(link) = moved.parents.iter_mut().find(|link| link.0 == parent)
             {
-                moved.places[link] = place;
+                link.1 = place;
             }
         }
     }
@@ -236,7 +232,7 @@ impl Circuit {
     fn tell_parents(&mut self, at: u32, change: [Glow; 2]) {
         if change[0] != change[1] {
             for link in 0..self.wires[at as usize].parents.len() {
-                let parent = self.wires[at as usize].parents[link];
+                let parent = self.wires[at as usize].parents[link].0;
                 self.tally(parent, change);
                 self.wait(parent);
             }
@@ -254,7 +250,7 @@ impl Circuit {
 
     fn spread(&mut self, from: u32, gain: Option<u64>) {
         for link in 0..self.wires[from as usize].parents.len() {
-            let at = self.wires[from as usize].parents[link];
+            let at = self.wires[from as usize].parents[link].0;
             if self.visit(at) {
                 self.wait(at);
                 let lamp = &mut self.lamps[at as usize];

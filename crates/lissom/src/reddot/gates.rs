@@ -44,7 +44,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
     ///
     /// A dot is dark and unchecked while it is locked, or while every path to it is.
     pub fn set_locked(&mut self, function_id: impl Address, is_locked: bool) {
-        if let Some(feature) = function_id.with_text(|id| self.shape.features.get(id).copied()) {
+        if let Some(feature) = function_id.with_text(|id| self.shape.feature(id)) {
             let gates = &mut self.tree.gates;
             let was_locked = std::mem::replace(&mut gates.locked[feature as usize], is_locked);
             gates.locks_changed |= was_locked != is_locked;

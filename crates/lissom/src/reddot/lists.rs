@@ -51,17 +51,17 @@ impl<World, Args: Clone> RedDots<World, Args> {
 
     /// The entry for a whole address, unless its key is not in its list.
     pub(super) fn find(&self, address: &str) -> Result<Option<u32>> {
-        match self.tree.by_address.get(address) {
-            Some(&entry) => Ok(Some(entry)),
+        match self.known(address) {
+            Some(entry) => Ok(Some(entry)),
             None => self.node_at(address).map(|_| None),
         }
     }
 
     /// The entry for a whole address, which is absent if it is new.
     pub(super) fn find_or_add(&mut self, address: &str) -> Result<u32> {
-        match self.tree.by_address.get(address) {
-            Some(&entry) => Ok(entry),
-            None => Ok(self.add_entry(self.node_at(address)?, address)),
+        match self.known(address) {
+            Some(entry) => Ok(entry),
+            None => Ok(self.add_entry(self.node_at(address)?, address.into())),
         }
     }
 
@@ -71,7 +71,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
         address: &str,
         act: &mut dyn FnMut(&mut Self, u32),
     ) -> Result {
-        if let Some(&entry) = self.tree.by_address.get(address) {
+        if let Some(entry) = self.known(address) {
             if self.entry(entry).is_present {
                 act(self, entry);
             }
@@ -93,18 +93,33 @@ impl<World, Args: Clone> RedDots<World, Args> {
         Ok(())
     }
 
-    /// Adds the dots that an item of a list has, or those that are in no list.
-    pub(super) fn populate(&mut self, list: Option<u32>, keys: &str) {
+    /// Adds the dots that a list's item has, given the entries of both, or those that are in no list.
+    pub(super) fn populate(&mut self, item: Option<(u32, u32)>) {
         let shape = self.shape.clone();
+        let list = item.map(|(list, _)| self.entry(list).node);
+        let item_address = item.map_or(String::new(), |(_, item)| self.entry(item).dot.0.clone());
+        let (keys, mut entries) = (split(&item_address, 0).1, Vec::new());
         for &number in list.map_or(&shape.members, |list| &shape.nodes[list as usize].members) {
             let node = &shape.nodes[number as usize];
-            let address = joined(&shape.row(node).id, keys);
-            let known = self.tree.by_address.get(address.as_str()).copied();
-            let entry = known.unwrap_or_else(|| self.add_entry(number, &address));
+            let entry = match item {
+                Some((_, item)) if entries.is_empty() => item,
+                _ => {
+                    let address = joined(&shape.row(node).id, keys);
+                    let known = self.keyed(&address);
+                    known.unwrap_or_else(|| self.add_entry(number, address))
+                }
+            };
+            entries.push(entry);
             let (mut has_data, mut args) = (false, None);
             for parent in node.parents.iter().map(|&parent| &shape.nodes[parent as usize]) {
-                let address = joined(&shape.row(parent).id, split(keys, parent.keys).0);
-                let parent = self.tree.by_address[address.as_str()];
+                let parent = if parent.list.is_none() {
+                    parent.place
+                } else if parent.list == list {
+                    entries[parent.place as usize]
+                } else {
+                    let address = joined(&shape.row(parent).id, split(keys, parent.keys).0);
+                    self.keyed(&address).expect("an item lies in its list")
+                };
                 self.tree.circuit.connect(entry, parent);
                 has_data |= self.entry(parent).has_data;
                 args = args.or_else(|| self.entry(parent).args.clone());
@@ -141,11 +156,19 @@ impl<World, Args: Clone> RedDots<World, Args> {
             if !entry.is_present
                 && entry.views == 0
                 && entry.mark.is_none()
-                && self.tree.by_address.remove(std::mem::take(&mut entry.dot).0.as_str()).is_some()
+                && self.tree.by_address.remove(&std::mem::take(&mut entry.dot).0, at)
             {
                 self.tree.vacant.push(at);
             }
         }
+    }
+
+    fn known(&self, address: &str) -> Option<u32> {
+        self.keyed(address).or_else(|| self.shape.named(address))
+    }
+
+    fn keyed(&self, address: &str) -> Option<u32> {
+        self.tree.by_address.get(address, &|entry| &self.entry(entry).dot.0)
     }
 
     fn node_at(&self, address: &str) -> Result<u32> {
@@ -173,17 +196,20 @@ impl<World, Args: Clone> RedDots<World, Args> {
 
     fn add_item(&mut self, list: u32, item: u32) {
         if !self.entry(item).is_present {
-            let address = self.entry(item).dot.0.clone();
-            self.populate(Some(self.entry(list).node), split(&address, 0).1);
+            self.populate(Some((list, item)));
         }
     }
 
-    fn add_entry(&mut self, node: u32, address: &str) -> u32 {
-        debug_assert_eq!(count_keys(address), self.shape.nodes[node as usize].keys);
+    fn add_entry(&mut self, node: u32, address: String) -> u32 {
+        debug_assert_eq!(count_keys(&address), self.shape.nodes[node as usize].keys);
         let tree = &mut self.tree;
         let at = tree.vacant.pop().unwrap_or(tree.entries.len() as u32);
+        if self.shape.nodes[node as usize].list.is_some() {
+            tree.by_address.insert(&address, at);
+            tree.leaving.push(at);
+        }
         let entry = Entry {
-            dot: Dot(address.into()),
+            dot: Dot(address),
             node,
             is_present: false,
             is_due: false,
@@ -201,12 +227,12 @@ impl<World, Args: Clone> RedDots<World, Args> {
             None => tree.entries.push(entry),
         }
         tree.circuit.install(at, node, self.shape.nodes[node as usize].wiring);
-        tree.by_address.insert(address.into(), at);
-        tree.leaving.push(at);
         at
     }
 }
 
 fn joined(id: &str, keys: &str) -> String {
-    id.to_owned() + keys
+    let mut address = String::with_capacity(id.len() + keys.len());
+    address.push_str(id);
+    address + keys
 }

@@ -34,9 +34,8 @@ mod steps;
 
 use std::sync::Arc;
 
-use fnv::FnvHashMap;
 pub use lissom_format::compiled::Format;
-use lissom_format::reddot::Mark;
+use lissom_format::reddot::{Mark, Names};
 pub use lissom_format::reddot::{RefreshType, Row, Table, UpdateType};
 
 pub use self::address::{Address, Dot};
@@ -104,7 +103,8 @@ struct Tree<Args> {
     /// An entry and its lamp in the circuit have the same number.
     entries: Vec<Entry<Args>>,
     circuit: Circuit,
-    by_address: FnvHashMap<String, u32>,
+    /// The entries that have keys. The shape knows the others.
+    by_address: Names,
     vacant: Vec<u32>,
     /// Entries that nothing may need any more.
     leaving: Vec<u32>,
@@ -144,14 +144,11 @@ impl<World, Args: Clone> RedDots<World, Args> {
         settings.calendar.check()?;
         let calendar = settings.calendar;
         let shape = Shape::new(table, settings)?;
-        let gates = gates::Gates::new(calendar, shape.features.len());
+        let gates = gates::Gates::new(calendar, shape.row_of_feature.len());
         let tree = Tree {
             entries: Vec::with_capacity(shape.members.len()),
             circuit: Circuit::new(shape.show_types.len()),
-            by_address: FnvHashMap::with_capacity_and_hasher(
-                shape.members.len(),
-                Default::default(),
-            ),
+            by_address: Names::default(),
             vacant: Vec::new(),
             leaving: Vec::new(),
             due: Vec::new(),
@@ -161,7 +158,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
             gates,
         };
         let mut dots = Self { shape: Arc::new(shape), checks: Vec::new(), tree };
-        dots.populate(None, "");
+        dots.populate(None);
         Ok(dots)
     }
 

@@ -1,7 +1,6 @@
 //! What a table says of each dot, worked out once.
 
-use fnv::FnvHashMap;
-use lissom_format::reddot::{RefreshType, Row, Table, UpdateType};
+use lissom_format::reddot::{Names, RefreshType, Row, Table, UpdateType};
 
 use super::address::{count_keys, split};
 use super::circuit::{Glow, Wiring};
@@ -20,6 +19,8 @@ pub(super) struct Node {
     pub parents: Vec<u32>,
     /// The list whose every item has one of these, unless there is only one.
     pub list: Option<u32>,
+    /// Its place among the members of that list, or else its entry.
+    pub place: u32,
     /// For a list: the nodes that each item has, parents first.
     pub members: Vec<u32>,
     /// The number of keys in its address.
@@ -42,19 +43,20 @@ pub(super) struct Shape {
     /// By rank.
     pub show_types: Vec<ShowType>,
     pub lowest_priority_first: bool,
-    /// A number for each `function_id`, from 0.
-    pub features: FnvHashMap<String, u32>,
+    /// A number for each `function_id`, from 0, and the first row that has it.
+    features: Names,
+    pub row_of_feature: Vec<u32>,
     /// By id, for small numbers that are in no list: the entry, which is the same for every player.
     numbered: Vec<u32>,
     rows: Vec<Row>,
     /// The row with each id, and the first node of each row.
-    by_id: FnvHashMap<String, u32>,
+    by_id: Names,
     node_of_row: Vec<u32>,
 }
 
 impl Shape {
     pub fn new(table: Table, settings: Settings) -> Result<Self> {
-        let links = table.links().map_err(|problems| Error::Table {
+        let mut links = table.links().map_err(|problems| Error::Table {
             row: problems[0].row as u32 + 1,
             flaw: problems[0].flaw.clone(),
         })?;
@@ -63,7 +65,8 @@ impl Shape {
             members: Vec::new(),
             show_types: settings.show_types,
             lowest_priority_first: settings.lowest_priority_first,
-            features: FnvHashMap::default(),
+            features: Names::default(),
+            row_of_feature: Vec::new(),
             numbered: Vec::new(),
             node_of_row: vec![0; table.rows.len()],
             rows: table.rows,
@@ -76,10 +79,10 @@ impl Shape {
             let rank = rank.ok_or_else(|| Error::dot(&row.id, UNKNOWN_SHOW_TYPE))?;
             let (is_list, refresh_type) = (row.keyed, row.refresh_type);
             shape.node_of_row[at as usize] = first;
-            let mut parents = Vec::new();
-            for &parent in &links.parents[at as usize] {
-                let items = u32::from(shape.rows[parent as usize].keyed);
-                parents.push(shape.node_of_row[parent as usize] + items);
+            let mut parents = std::mem::take(&mut links.parents[at as usize]);
+            for parent in &mut parents {
+                let items = u32::from(shape.rows[*parent as usize].keyed);
+                *parent = shape.node_of_row[*parent as usize] + items;
             }
             let list = links.list_above[at as usize].map(|list| shape.node_of_row[list as usize]);
             let mut node = shape.push(at, parents, list);
@@ -104,6 +107,21 @@ impl Shape {
         self.numbered.get(id as usize)?.checked_sub(1)
     }
 
+    /// The entry of a dot that is in no list.
+    pub fn named(&self, id: &str) -> Option<u32> {
+        let node = &self.nodes[self.node_of_row[self.row_named(id)? as usize] as usize];
+        node.list.is_none().then_some(node.place)
+    }
+
+    fn row_named(&self, id: &str) -> Option<u32> {
+        self.by_id.get(id, &|row| &self.rows[row as usize].id)
+    }
+
+    pub fn feature(&self, function_id: &str) -> Option<u32> {
+        let row_of = |feature: u32| &self.rows[self.row_of_feature[feature as usize] as usize];
+        self.features.get(function_id, &|feature| &row_of(feature).function_id)
+    }
+
     /// Entries are stored from 1, so that a gap is 0.
     fn list_numbers(&mut self) {
         for (&node, entry) in self.members.iter().zip(1..) {
@@ -123,10 +141,11 @@ impl Shape {
         let level = self.nodes.len() as u32;
         let Row { update_type, mut priority, .. } = self.rows[row as usize];
         let function_id = &self.rows[row as usize].function_id;
-        let mut feature = self.features.get(function_id.as_str()).copied();
+        let mut feature = self.feature(function_id);
         if feature.is_none() && !function_id.is_empty() {
-            feature = Some(self.features.len() as u32);
-            self.features.insert(function_id.clone(), self.features.len() as u32);
+            let number = *feature.insert(self.row_of_feature.len() as u32);
+            self.features.insert(function_id, number);
+            self.row_of_feature.push(row);
         }
         let mut awaits_data = update_type == UpdateType::Server;
         let mut has_one_path = parents.len() <= 1;
@@ -143,12 +162,14 @@ impl Shape {
             Some(list) => (list.keys + 1, &mut list.members),
             None => (0, &mut self.members),
         };
+        let place = members.len() as u32;
         members.push(level);
         let wiring = Wiring { is_leaf: true, has_one_path, ..Wiring::default() };
         self.nodes.push_mut(Node {
             row,
             parents,
             list,
+            place,
             keys,
             awaits_data,
             priority,
@@ -214,8 +235,8 @@ impl Shape {
 
     /// The node that an address names, and how many of its keys the address lacks.
     pub fn resolve(&self, address: &str) -> Result<(u32, u32)> {
-        let found = self.by_id.get(split(address, 0).0);
-        let row = *found.ok_or_else(|| Error::dot(address, "is not in the table."))?;
+        let found = self.row_named(split(address, 0).0);
+        let row = found.ok_or_else(|| Error::dot(address, "is not in the table."))?;
         let first = self.node_of_row[row as usize];
         let (node, keys) = (&self.nodes[first as usize], count_keys(address));
         match node.keys.checked_sub(keys) {
