@@ -37,13 +37,15 @@ export interface Ticket {
   cancel(): void;
 }
 
+/** Many may wait at once, and the collector visits each, so it holds few objects and plain ones. */
 interface Request {
   /** The start, then the goals. */
-  ends: Int32Array;
+  ends: number[];
   wanted: Wanted;
   priority: number;
   ticket: number;
-  onAnswer(routes: Route[]): void;
+  /** It takes all the routes if all are wanted, and else the one. */
+  callback(answer: Route[] | Route | undefined): void;
 }
 
 const LARGEST = 2 ** 31 - 1;
@@ -194,9 +196,7 @@ class Pathfinder {
     onRoute: (route?: Route) => void,
     options?: RequestOptions,
   ): Ticket {
-    checkCallback(onRoute);
-    const onAnswer = (routes: Route[]) => onRoute(routes[0]);
-    return this.request([start, ...goals], Wanted.Nearest, onAnswer, options);
+    return this.request([start, ...goals], Wanted.Nearest, onRoute, options);
   }
 
   /** Asks for a route to each goal that can be reached. They come together, the cheapest first. */
@@ -206,7 +206,6 @@ class Pathfinder {
     onRoutes: (routes: Route[]) => void,
     options?: RequestOptions,
   ): Ticket {
-    checkCallback(onRoutes);
     return this.request([start, ...goals], Wanted.All, onRoutes, options);
   }
 
@@ -221,7 +220,7 @@ class Pathfinder {
       this.answers.delete(request);
       // An earlier callback may have built on the route.
       if (routes.some((route) => route.cutAt() !== undefined)) this.submit(request);
-      else request.onAnswer(routes);
+      else request.callback.call(undefined, request.wanted === Wanted.All ? routes : routes[0]);
     }
   }
 
@@ -235,17 +234,18 @@ class Pathfinder {
   private request(
     cells: Cell[],
     wanted: Wanted,
-    onAnswer: Request["onAnswer"],
+    callback: Request["callback"],
     { priority = 0 }: RequestOptions = {},
   ): Ticket {
-    const ends = new Int32Array(2 * cells.length);
+    checkCallback(callback);
+    const ends = new Array<number>(2 * cells.length);
     cells.forEach(({ x, y }, index) => {
       if (x === undefined) throw new TypeError("A cell is an object, as in { x: 0, y: 0 }.");
       ends[2 * index] = whole("x", x);
       ends[2 * index + 1] = whole("y", y);
     });
     whole("priority", priority, -128, 127);
-    const request = { ends, wanted, priority, ticket: 0, onAnswer };
+    const request = { ends, wanted, priority, ticket: 0, callback };
     this.submit(request);
     return {
       cancel: () => {

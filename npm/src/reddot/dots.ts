@@ -15,7 +15,6 @@ import type {
 } from "./types.js";
 import { offsets } from "./zone.js";
 
-type Bound = (keys: readonly Key[], args: unknown[] | undefined) => Answer;
 type Listener = (state: State) => void;
 /** Its listener goes when it ends. */
 type Subscription = { listener: Listener | undefined };
@@ -31,7 +30,9 @@ export class RedDots {
   private readonly dots: Dots;
   private readonly codes: Map<string, number>;
   /** By their numbers. */
-  private readonly checks: (Bound | undefined)[] = [];
+  private readonly checks: (Check | undefined)[] = [];
+  /** The arguments of the checks that have their own, and `null` for those that wait for some. */
+  private readonly fixed = new Map<number, unknown[] | null>();
   /** The checks whose absence has been reported. */
   private readonly missed = new Set<number>();
   private readonly views = new Map<number, Subscription[]>();
@@ -56,13 +57,12 @@ export class RedDots {
 
   /** Gives a leaf its check, with fixed arguments. With none, it gets any that are handed down. */
   bind(id: Id, check: Check, ...fixed: unknown[]): void {
-    const own = fixed.length ? fixed : undefined;
-    this.setCheck(id, check, (keys, args) => ask(check, keys, own ?? args));
+    this.setCheck(id, check, fixed);
   }
 
   /** Gives a leaf a check that needs arguments. It is dark until a refresh hands some down. */
   bindDynamic(id: Id, check: Check): void {
-    this.setCheck(id, check, (keys, args) => args && ask(check, keys, args));
+    this.setCheck(id, check, null);
   }
 
   /** The leaves that have no check, locked or not. */
@@ -160,9 +160,11 @@ export class RedDots {
   login(account: Id): void {
     this.dots.login(`${account}`, undefined);
     this.storageKey = `lissom-marks:${account}`;
-    this.attempt("The stored marks could not be read.", () => {
+    try {
       this.dots.login(`${account}`, this.storage.getItem(this.storageKey) || undefined);
-    });
+    } catch (reason) {
+      this.report("The stored marks could not be read.", reason);
+    }
   }
 
   /** The paths from a lit dot down to what lights it, or what holds a dark one back, as text. */
@@ -191,11 +193,13 @@ export class RedDots {
     this.dots.free();
   }
 
-  private setCheck(id: Id, check: Check, bound: Bound): void {
+  private setCheck(id: Id, check: Check, fixed: unknown[] | null): void {
     if (typeof check !== "function") throw new TypeError(`The check of ${id} must be a function.`);
     const number = this.dots.bind(`${id}`);
     while (this.checks.length < number) this.checks.push(undefined);
-    this.checks[number] = bound;
+    this.checks[number] = check;
+    if (fixed?.length === 0) this.fixed.delete(number);
+    else this.fixed.set(number, fixed);
   }
 
   private runChecks(): void {
@@ -212,7 +216,10 @@ export class RedDots {
       }
       try {
         const keys = due & 1 ? decode(dots.dot()).slice(1) : NONE;
-        const answer = readAnswer(check(keys, due & 2 ? dots.args() : undefined), this.codes);
+        const fixed = this.fixed.get(number);
+        const args = fixed ?? (due & 2 ? dots.args() : undefined);
+        const isDark = fixed === null && !args;
+        const answer = readAnswer(isDark ? 0 : ask(check, keys, args), this.codes);
         dots.answer(answer.count, answer.code);
       } catch (reason) {
         dots.answer(0, 0);
@@ -224,14 +231,18 @@ export class RedDots {
 
   private tell(changes: number): void {
     // Whoever subscribes during these calls has seen the new state already.
-    const news = [];
+    const news = new Array<{ audience: readonly Subscription[]; state: State }>(changes);
     for (let change = 0; change < changes; change++) {
       const audience = this.views.get(this.dots.view(change)) ?? NONE;
-      news.push({ audience, state: unpack(this.dots.shown(change), this.codes) });
+      news[change] = { audience, state: unpack(this.dots.shown(change), this.codes) };
     }
     for (const { audience, state } of news) {
       for (const { listener } of audience) {
-        this.attempt("A red dot's view failed.", () => listener?.(state));
+        try {
+          listener?.(state);
+        } catch (reason) {
+          this.report("A red dot's view failed.", reason);
+        }
       }
     }
   }
@@ -257,9 +268,11 @@ export class RedDots {
 
   private save(): void {
     if (this.dots.remark()) {
-      this.attempt("The marks could not be stored.", () =>
-        this.storage.setItem(this.storageKey, this.dots.marks()),
-      );
+      try {
+        this.storage.setItem(this.storageKey, this.dots.marks());
+      } catch (reason) {
+        this.report("The marks could not be stored.", reason);
+      }
     }
   }
 
@@ -280,14 +293,6 @@ export class RedDots {
   private names(checks: Iterable<number>): string {
     const leaves = Array.from(checks, (check) => this.leaves.get(check) as Leaf);
     return leaves.map(({ id, name }) => (name ? `${id} (${name})` : id)).join(", ");
-  }
-
-  private attempt(what: string, step: () => void): void {
-    try {
-      step();
-    } catch (reason) {
-      this.report(what, reason);
-    }
   }
 
   private report(what: string, cause: unknown): void {
