@@ -35,11 +35,13 @@ impl Body {
     /// Reads each part of it that painting will.
     #[inline(always)]
     fn touch(&self) -> u32 {
-        let is_empty = matches!(self.shown.kind, Kind::Nothing);
+        let speed =
+            if let Kind::Flipbook { clock, .. } = self.shown.kind { clock.speed } else { 0.0 };
         self.style.flags
+            ^ self.style.axes.x_axis.x.to_bits()
             ^ self.corner.x.to_bits()
             ^ self.sprite.anchor.x.to_bits()
-            ^ u32::from(is_empty)
+            ^ speed.to_bits() as u32
     }
 }
 
@@ -192,7 +194,9 @@ impl<'a> Brush<'a> {
         for some in layer.sight.order.entries().get(run).unwrap_or_default().chunks(READ_AHEAD) {
             // Sprites lie scattered in memory. Read in a tight loop, their cache misses overlap.
             let touch = |flags, &Entry { item, .. }: &Entry| match &prints[item as usize] {
-                print if print.image.is_null() => flags | bodies[item as usize].touch(),
+                print if print.image.is_null() => {
+                    flags | bodies[item as usize].touch() | positions[item as usize].x.to_bits()
+                }
                 _ => flags,
             };
             std::hint::black_box(some.iter().fold(0, touch));
