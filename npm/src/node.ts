@@ -101,3 +101,8 @@ export abstract class Node {
     this.scene.stage.set(this.handle, this.isGroup, field, value);
   }
 }
+
+/** @internal The part of a handle that is used again once its sprite has gone. */
+export function slotOf(handle: number): number {
+  return handle & 0xffffff;
+}

@@ -11,6 +11,7 @@ import {
 import { Group, type GroupSettings } from "./group.js";
 import { type Canvas, type Host, type Instantiate, loadOnce, naming } from "./host/host.js";
 import { Layer, type LayerOptions } from "./layer.js";
+import { slotOf } from "./node.js";
 import { Pacer } from "./pacer.js";
 import { checkColour, configure } from "./settings.js";
 import { Sleep } from "./sleep.js";
@@ -67,8 +68,8 @@ export class Scene {
   onPaced: ((intervalMs: number, workMs: number) => void) | undefined;
   /** @internal */
   readonly layers = new Map<string, Layer>();
-  /** @internal By handle. */
-  readonly sprites = new Map<number, Sprite>();
+  /** @internal By their handles' slots, which count from 1. */
+  readonly sprites: (Sprite | undefined)[] = [undefined];
   /** @internal */
   readonly onError: (error: Error) => void;
   /** @internal These pose sprites just before a frame, and answer as `beforeFrame` does. */
@@ -253,7 +254,7 @@ export class Scene {
 
   /** Every sprite under a point of the screen, topmost first. */
   pickAll(x: number, y: number): Sprite[] {
-    return Array.from(this.stage.pick(x, y), (handle) => this.sprites.get(handle) as Sprite);
+    return Array.from(this.stage.pick(x, y), (handle) => this.sprites[slotOf(handle)] as Sprite);
   }
 
   /** Sets the most GPU memory that textures may take. Those longest off screen make way first. */
@@ -359,7 +360,7 @@ export class Scene {
     this.unwatchSize();
     this.canvas.removeEventListener?.("webglcontextlost", this.noteLoss);
     this.canvas.removeEventListener?.("webglcontextrestored", this.wake);
-    for (const sprite of this.sprites.values()) sprite.forget();
+    for (const sprite of this.sprites) sprite?.forget();
     this.stage.destroy();
     this.live = undefined;
   }

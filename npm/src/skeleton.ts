@@ -3,6 +3,7 @@ import { type Content, content } from "./content.js";
 
 import { loadOnce } from "./host/host.js";
 import { instantiator, type WasmSource } from "./host/wasm.js";
+import { slotOf } from "./node.js";
 import type { Scene } from "./scene.js";
 import { choice } from "./settings.js";
 import type { Sprite } from "./sprite.js";
@@ -105,7 +106,7 @@ class Skeleton {
           ? this.animations.set(name, seconds)
           : (list === 1 ? this.skins : this.bones).push(name),
       event: (handle: number, kind: 0 | 1 | 2 | 3, name: string, numbers: Float64Array) => {
-        const sprite = scene.sprites.get(handle) as Sprite;
+        const sprite = scene.sprites[slotOf(handle)] as Sprite;
         this.events.push({
           sprite,
           kind: EVENT_KINDS[kind],
@@ -125,7 +126,7 @@ class Skeleton {
   animation(name: string, options: Omit<PlayOptions, "fade"> = {}): Content {
     choice("animation", [...this.animations.keys()], name);
     return content(this.scene, (_stage, handle) =>
-      this.play(this.scene.sprites.get(handle) as Sprite, name, { ...options, fade: 0 }),
+      this.play(this.scene.sprites[slotOf(handle)] as Sprite, name, { ...options, fade: 0 }),
     );
   }
 

@@ -1,7 +1,7 @@
 import { type Content, floats } from "./content.js";
 import type { NodeSettings } from "./group.js";
 import type { Layer } from "./layer.js";
-import { Node } from "./node.js";
+import { Node, slotOf } from "./node.js";
 import { choice } from "./settings.js";
 import { Field } from "./wasm/core.js";
 
@@ -31,7 +31,7 @@ export class Sprite extends Node {
   constructor(private home: Layer) {
     super(home.scene, home.scene.stage.addSprite(home.handle), false);
     this.slot = home.enrol(this);
-    home.scene.sprites.set(this.handle, this);
+    home.scene.sprites[slotOf(this.handle)] = this;
   }
 
   /** With `y`, where its anchor is. */
@@ -241,7 +241,7 @@ export class Sprite extends Node {
   /** @internal */
   forget(): void {
     this.home.sprites[this.slot] = undefined;
-    this.scene.sprites.delete(this.handle);
+    this.scene.sprites[slotOf(this.handle)] = undefined;
     this.slot = GONE;
   }
 
