@@ -53,7 +53,12 @@ pub enum Flaw {
 impl Table {
     /// The table's structure, or its problems.
     pub fn links(&self) -> Result<Links, Vec<Problem>> {
-        let (mut links, mut problems) = (Links::default(), Vec::new());
+        let mut links = Links {
+            by_id: Names::with_capacity(self.rows.len()),
+            parents: Vec::with_capacity(self.rows.len()),
+            ..Links::default()
+        };
+        let mut problems = Vec::new();
         let id_of = |row: u32| self.rows[row as usize].id.as_str();
         let mut report = |row: usize, flaw| problems.push(Problem { row, flaw });
         for (at, row) in self.rows.iter().enumerate() {

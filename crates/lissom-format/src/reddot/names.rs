@@ -11,6 +11,11 @@ use hashbrown::HashTable;
 pub struct Names(HashTable<(u32, u32)>);
 
 impl Names {
+    /// With room for so many.
+    pub fn with_capacity(names: usize) -> Self {
+        Self(HashTable::with_capacity(names))
+    }
+
     /// The number with this name.
     pub fn get<'a>(&self, name: &str, name_of: &dyn Fn(u32) -> &'a str) -> Option<u32> {
         let hash = hash(name);

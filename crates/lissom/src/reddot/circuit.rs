@@ -81,8 +81,9 @@ pub(super) struct Circuit {
 }
 
 impl Circuit {
-    pub fn new(ranks: usize) -> Self {
-        Self { ranks, ..Self::default() }
+    pub fn new(ranks: usize, lamps: usize) -> Self {
+        let (wires, lamps) = (Vec::with_capacity(lamps), Vec::with_capacity(lamps));
+        Self { lamps, wires, ranks, ..Self::default() }
     }
 
     /// Sets up a dark, unconnected lamp: the next, or one that was used before.

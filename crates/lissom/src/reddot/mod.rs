@@ -147,7 +147,7 @@ impl<World, Args: Clone> RedDots<World, Args> {
         let gates = gates::Gates::new(calendar, shape.row_of_feature.len());
         let tree = Tree {
             entries: Vec::with_capacity(shape.members.len()),
-            circuit: Circuit::new(shape.show_types.len()),
+            circuit: Circuit::new(shape.show_types.len(), shape.members.len()),
             by_address: Names::default(),
             vacant: Vec::new(),
             leaving: Vec::new(),

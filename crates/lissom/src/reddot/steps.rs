@@ -72,6 +72,12 @@ impl<World, Args: Clone> RedDots<World, Args> {
 
     /// Makes a leaf due because it has a new check, and returns a number for that check.
     pub fn expect_check(&mut self, id: impl Address) -> Result<usize> {
+        if let Some(entry) = id.number().and_then(|id| self.shape.numbered(id))
+            && self.tree.circuit.is_leaf(entry)
+        {
+            self.request(entry);
+            return Ok(self.entry(entry).node as usize);
+        }
         id.with_text(|id| {
             let node = self.shape.resolve(id)?.0 as usize;
             let node = node + usize::from(self.shape.nodes[node].is_list);
