@@ -2,13 +2,12 @@
 
 import { createScene } from "../../npm/dist/index.js";
 import { dice } from "../render/dice.js";
+import { emptyCaches } from "./caches.mjs";
 
 export const SCREEN = { width: 1280, height: 720 };
 const SPRITES = [200, 20_000, 200_000];
 const SPRITES_ON_A_SCREEN = 2000;
 const [ROUNDS, FRAMES] = [3, 3];
-/** More than the processor's caches hold. Each job starts with this in them. */
-const ELSEWHERE = new Uint8Array(64 << 20).fill(1);
 const MAX_TEXTURE_SIZE = 0x0d33;
 
 export function white(side) {
@@ -51,7 +50,7 @@ async function newTrial(sprites, seed, module, note) {
   });
   /** Gives a way to stop the clock, after a frame. */
   const start = (name, unit, units) => {
-    ELSEWHERE.includes(0);
+    emptyCaches();
     const before = cpuSeconds();
     return (outcome) => {
       scene.render(1 / 30);

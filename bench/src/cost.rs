@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -81,6 +82,13 @@ pub fn thread_ms() -> f64 {
     // SAFETY: the call only fills in `time`.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
+}
+
+/// Fills the processor's caches with something else. A last cache resists a single sweep: one of
+/// 32 MB still held a small scene after a sweep of 64.
+pub fn empty_caches() {
+    static ELSEWHERE: LazyLock<Vec<u8>> = LazyLock::new(|| vec![1; 256 << 20]);
+    std::hint::black_box(ELSEWHERE.iter().step_by(64).fold(0, |all, byte| all ^ byte));
 }
 
 /// Has glibc keep what is freed. By itself it keeps only small blocks, so that after a warm-up only

@@ -1,13 +1,12 @@
 // Times jobs at three sizes, as `bench/src/scale/systems` does, whose modules state the units.
 
 import fs from "node:fs";
+import { emptyCaches } from "../caches.mjs";
 
 /** The files that the script was given. */
 export const inputs = () => process.argv.slice(2).map((file) => fs.readFileSync(file));
 
 const jobs = new Map();
-/** More than the last cache of most processors holds. */
-const ballast = new Uint8Array(48 << 20);
 
 /**
  * Calls `run(time, input)` on the three inputs in turn, and keeps each job's quickest run. Units that
@@ -17,7 +16,7 @@ export async function inRounds(rounds, sizes, run) {
   for (let round = 0; round < rounds; round++) {
     for (const [size, input] of sizes.entries()) {
       await run(async (name, units, unit, work) => {
-        for (let at = 0; at < ballast.length; at += 64) ballast[at] ^= 1;
+        emptyCaches();
         const start = process.cpuUsage();
         const result = await work();
         const { user, system } = process.cpuUsage(start);

@@ -15,7 +15,7 @@ function between(least, end) {
 }
 
 const towns = inputs();
-await inRounds(1, towns, async (time, weights) => {
+await inRounds(2, towns, async (time, weights) => {
   const [cells, side] = [weights.length, Math.sqrt(weights.length)];
   let [finder, slices] = [undefined, 0];
   const finish = () => {

@@ -10,8 +10,6 @@ mod art;
 mod crowds;
 mod sprites;
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 use lissom::{Device, ImageId, ImageOptions, LayerId, LayerOptions, Order, Pixels, Scene, Vec2};
 
@@ -23,11 +21,8 @@ const SPRITES: [usize; 3] = [200, 20_000, 200_000];
 const ROUNDS: usize = 5;
 /// Of a job that is done in every frame.
 const FRAMES: usize = 2;
-const MORE_THAN_THE_CACHES_BYTES: usize = 64 << 20;
 const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
 const SPRITES_ON_A_SCREEN: usize = 2000;
-
-static ELSEWHERE: LazyLock<Vec<u8>> = LazyLock::new(|| vec![1; MORE_THAN_THE_CACHES_BYTES]);
 
 type Scenario = fn(&mut Trial) -> Result<()>;
 
@@ -145,7 +140,7 @@ impl Trial {
         units: usize,
         work: impl FnOnce(&mut Scene) -> Result<T>,
     ) -> Result<T> {
-        std::hint::black_box(ELSEWHERE.iter().step_by(64).fold(0, |all, byte| all ^ byte));
+        cost::empty_caches();
         let start_ms = cost::thread_ms();
         let outcome = work(&mut self.scene);
         self.jobs.push((name, unit, (units as f64, (cost::thread_ms() - start_ms) / 1e3)));

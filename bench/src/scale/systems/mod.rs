@@ -9,7 +9,6 @@ pub mod paths;
 pub mod reddot;
 pub mod tiers;
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -19,11 +18,6 @@ use serde::Deserialize;
 use super::growth::{Growth, Run};
 use crate::cost;
 use crate::figures::{Figures, printed_by_node};
-
-thread_local! {
-    /// More than the last cache of most processors holds.
-    static BALLAST: RefCell<Vec<u8>> = RefCell::new(vec![0; 48 << 20]);
-}
 
 /// The quickest run of each job at one size.
 #[derive(Default)]
@@ -36,8 +30,7 @@ impl Jobs {
         (units, unit): (usize, &'static str),
         work: impl FnOnce() -> T,
     ) -> T {
-        BALLAST
-            .with_borrow_mut(|ballast| ballast.iter_mut().step_by(64).for_each(|byte| *byte ^= 1));
+        cost::empty_caches();
         let start_ms = cost::thread_ms();
         let result = work();
         let seconds = (cost::thread_ms() - start_ms) / 1000.0;
