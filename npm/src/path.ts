@@ -2,6 +2,7 @@
 
 import { loadOnce } from "./host/host.js";
 import { instantiator, type WasmSource } from "./host/wasm.js";
+import { Register } from "./register.js";
 import { connect, Finder, imports, memory, Wanted } from "./wasm/path.js";
 
 /** The weight of a cell that cannot be entered. */
@@ -37,17 +38,17 @@ export interface Ticket {
   cancel(): void;
 }
 
-/** Many may wait at once, and the collector visits each, so it holds few objects and plain ones. */
 interface Request {
   /** The start, then the goals. */
   ends: number[];
   wanted: Wanted;
-  priority: number;
-  ticket: number;
   /** It takes all the routes if all are wanted, and else the one. */
   callback(answer: Route[] | Route | undefined): void;
 }
 
+/** A ticket is this times its priority's distance from the highest, plus a serial number. */
+const PRIORITY_STEP = 2 ** 45;
+const serialOf = (ticket: number) => ticket - Math.floor(ticket / PRIORITY_STEP) * PRIORITY_STEP;
 const LARGEST = 2 ** 31 - 1;
 const loadModule = /* @__PURE__ */ loadOnce(imports, connect);
 
@@ -136,9 +137,12 @@ class Route {
 class Pathfinder {
   /** @internal */
   wallsBuilt = 0;
-  private readonly requests = new Map<number, Request>();
-  /** Answers wait here for their callbacks, so that one which throws loses no other. */
-  private readonly answers = new Map<Request, Route[]>();
+  /** By their first tickets. One for a single goal is only its callback, which spares the collector. */
+  private readonly requests = new Register<Request | Request["callback"]>();
+  /** Answers wait here for their callbacks, the next last, so that one which throws loses no other. */
+  private answers: [ticket: number, routes: Route[]][] = [];
+  /** The first ticket of each request that is being searched again, by its latest. */
+  private readonly retries = new Map<number, number>();
 
   /** @internal */
   constructor(
@@ -150,7 +154,7 @@ class Pathfinder {
 
   /** The number of requests that have no answer yet. */
   get waiting(): number {
-    return this.requests.size + this.answers.size;
+    return this.requests.size;
   }
 
   /** Whether a step would do nothing: no request waits, and the grid is fully prepared. */
@@ -186,7 +190,7 @@ class Pathfinder {
     onRoute: (route?: Route) => void,
     options?: RequestOptions,
   ): Ticket {
-    return this.findNearest(start, [goal], onRoute, options);
+    return this.request([start, goal], Wanted.Nearest, onRoute, options);
   }
 
   /** Asks for a route to whichever of the goals is the cheapest to reach. */
@@ -216,10 +220,13 @@ class Pathfinder {
   step(budget?: number): void {
     if (budget !== undefined) budget = count("budget", Math.min(Math.ceil(budget), LARGEST));
     this.collect(this.finder.step(budget));
-    for (const [request, routes] of this.answers) {
-      this.answers.delete(request);
+    for (let answer = this.answers.pop(); answer; answer = this.answers.pop()) {
+      const [ticket, routes] = answer;
+      const request = this.requests.take(serialOf(ticket));
+      if (!request) continue;
       // An earlier callback may have built on the route.
-      if (routes.some((route) => route.cutAt() !== undefined)) this.submit(request);
+      if (routes.some((route) => route.cutAt() !== undefined)) this.retry(ticket, request, routes);
+      else if (typeof request === "function") request(routes[0]);
       else request.callback.call(undefined, request.wanted === Wanted.All ? routes : routes[0]);
     }
   }
@@ -227,7 +234,7 @@ class Pathfinder {
   /** Frees its memory. Requests that are waiting get no answer. */
   destroy(): void {
     this.requests.clear();
-    this.answers.clear();
+    this.answers = [];
     this.finder.free();
   }
 
@@ -239,35 +246,47 @@ class Pathfinder {
   ): Ticket {
     checkCallback(callback);
     const ends = new Array<number>(2 * cells.length);
-    cells.forEach(({ x, y }, index) => {
+    for (let index = 0; index < cells.length; index++) {
+      const { x, y } = cells[index] as Cell;
       if (x === undefined) throw new TypeError("A cell is an object, as in { x: 0, y: 0 }.");
       ends[2 * index] = whole("x", x);
       ends[2 * index + 1] = whole("y", y);
-    });
+    }
     whole("priority", priority, -128, 127);
-    const request = { ends, wanted, priority, ticket: 0, callback };
-    this.submit(request);
-    return {
-      cancel: () => {
-        this.answers.delete(request);
-        if (this.requests.delete(request.ticket)) this.finder.cancel(request.ticket);
-      },
-    };
+    const ticket = this.finder.request(ends, wanted, priority);
+    const isPlain = wanted === Wanted.Nearest && cells.length === 2;
+    this.requests.add(serialOf(ticket), isPlain ? callback : { ends, wanted, callback });
+    return { cancel: () => this.cancel(ticket) };
   }
 
-  private submit(request: Request): void {
-    request.ticket = this.finder.request(request.ends, request.wanted, request.priority);
-    this.requests.set(request.ticket, request);
+  private retry(ticket: number, request: Request | Request["callback"], routes: Route[]): void {
+    const { cells } = routes[0] as Route;
+    const { ends, wanted } =
+      typeof request === "function"
+        ? { ends: [...cells.subarray(0, 2), ...cells.subarray(-2)], wanted: Wanted.Nearest }
+        : request;
+    const priority = 127 - Math.floor(ticket / PRIORITY_STEP);
+    this.retries.set(this.finder.request(ends, wanted, priority), ticket);
+    this.requests.add(serialOf(ticket), request);
+  }
+
+  private cancel(ticket: number): void {
+    if (!this.requests.take(serialOf(ticket))) return;
+    const [latest = ticket] = [...this.retries].find(([, first]) => first === ticket) ?? [];
+    this.retries.delete(latest);
+    this.finder.cancel(latest);
   }
 
   private collect(summaryLength: number): void {
     if (summaryLength === 0) return;
     const buffer = memory();
     const summary = new Float64Array(buffer, this.finder.summary(), summaryLength);
+    const answers: typeof this.answers = [];
     let read = 0;
     const next = () => summary[read++] as number;
     while (read < summaryLength) {
-      const request = this.requests.get(next()) as Request;
+      const latest = next();
+      const ticket = this.retries.get(latest) ?? latest;
       const routes: Route[] = [];
       for (let left = next(); left > 0; left--) {
         const [goal, cost, length, address] = [next(), next(), next(), next()];
@@ -275,9 +294,10 @@ class Pathfinder {
           new Route(this, goal, cost, new Int32Array(buffer, address, 2 * length).slice()),
         );
       }
-      this.requests.delete(request.ticket);
-      this.answers.set(request, routes);
+      this.retries.delete(latest);
+      answers.push([ticket, routes]);
     }
+    this.answers = answers.reverse().concat(this.answers);
   }
 }
 

@@ -70,6 +70,22 @@ test("a callback may cancel, build or throw, and the other answers stay right", 
   assert.deepEqual([routes[0].cutAt(4), routes[0].cutAt(1)], [undefined, 3]);
 });
 
+test("a route that is built on is found again, and can still be cancelled", async () => {
+  const [finder, told] = [await field(), []];
+  finder.find(at(0, 0), at(1, 0), () => finder.setWeight(at(5, 5), WALL), { priority: 127 });
+  const ask = (name, priority) =>
+    finder.find(at(0, 5), at(9, 5), (route) => told.push([name, route.at(0), route.cutAt()]), {
+      priority,
+    });
+  const [, , dropped] = [ask("last", -128), ask("first", 3), ask("dropped", 0)];
+  finder.step(Infinity);
+  assert.deepEqual([told, finder.waiting], [[], 3]);
+  dropped.cancel();
+  finder.step(Infinity);
+  const whole = ["first", "last"].map((name) => [name, at(0, 5), undefined]);
+  assert.deepEqual([told, finder.idle], [whole, true]);
+});
+
 test("numbers that are not cells, weights or sizes are errors", async () => {
   const finder = await field();
   assert.throws(() => finder.find(at(0, 10), at(0, 0), assert.fail), /Cell 0, 10 is off the grid/);
