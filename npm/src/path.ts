@@ -141,8 +141,9 @@ class Pathfinder {
   private readonly requests = new Register<Request | Request["callback"]>();
   /** Answers wait here for their callbacks, the next last, so that one which throws loses no other. */
   private answers: [ticket: number, routes: Route[]][] = [];
-  /** The first ticket of each request that is being searched again, by its latest. */
-  private readonly retries = new Map<number, number>();
+  /** The first ticket of each request that is being searched again by its latest, and the reverse. */
+  private readonly firstTickets = new Map<number, number>();
+  private readonly latestTickets = new Map<number, number>();
 
   /** @internal */
   constructor(
@@ -266,15 +267,21 @@ class Pathfinder {
         ? { ends: [...cells.subarray(0, 2), ...cells.subarray(-2)], wanted: Wanted.Nearest }
         : request;
     const priority = 127 - Math.floor(ticket / PRIORITY_STEP);
-    this.retries.set(this.finder.request(ends, wanted, priority), ticket);
+    const latest = this.finder.request(ends, wanted, priority);
+    this.firstTickets.set(latest, ticket);
+    this.latestTickets.set(ticket, latest);
     this.requests.add(serialOf(ticket), request);
   }
 
   private cancel(ticket: number): void {
     if (!this.requests.take(serialOf(ticket))) return;
-    const [latest = ticket] = [...this.retries].find(([, first]) => first === ticket) ?? [];
-    this.retries.delete(latest);
+    const latest = this.latestTickets.get(ticket) ?? ticket;
+    this.forgetRetry(ticket, latest);
     this.finder.cancel(latest);
+  }
+
+  private forgetRetry(ticket: number, latest: number): void {
+    if (this.firstTickets.delete(latest)) this.latestTickets.delete(ticket);
   }
 
   private collect(summaryLength: number): void {
@@ -286,7 +293,7 @@ class Pathfinder {
     const next = () => summary[read++] as number;
     while (read < summaryLength) {
       const latest = next();
-      const ticket = this.retries.get(latest) ?? latest;
+      const ticket = this.firstTickets.get(latest) ?? latest;
       const routes: Route[] = [];
       for (let left = next(); left > 0; left--) {
         const [goal, cost, length, address] = [next(), next(), next(), next()];
@@ -294,7 +301,7 @@ class Pathfinder {
           new Route(this, goal, cost, new Int32Array(buffer, address, 2 * length).slice()),
         );
       }
-      this.retries.delete(latest);
+      this.forgetRetry(ticket, latest);
       answers.push([ticket, routes]);
     }
     this.answers = answers.reverse().concat(this.answers);
