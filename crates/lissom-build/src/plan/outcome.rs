@@ -1,6 +1,7 @@
 //! From the plan for one file to its result.
 
 use super::{File, Materials};
+use crate::Target;
 use crate::audio::{self, AudioFacts};
 use crate::error::Result;
 use crate::job::{Encode, ImageFacts, ImageInput, Pixels, PlainRecipe};
@@ -43,6 +44,12 @@ impl<'a> Plan<'a> {
             premultiply: treatment.premultiply,
         };
         if treatment.astc.blocks.is_empty() { Self::NOTHING } else { Self::Encode(job) }
+    }
+
+    /// A sound in a format that the target plays.
+    pub fn sound((asset, treatment): File<'a>, target: Target) -> Self {
+        let kbps_per_channel = treatment.audio_kbps.unwrap_or(target.default_kbps_per_channel());
+        Self::Encode(Encode::Sound { asset, playable: target.audio_formats(), kbps_per_channel })
     }
 
     /// The plan that no game can notice.

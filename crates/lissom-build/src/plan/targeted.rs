@@ -115,16 +115,7 @@ fn plan<'a>(
         Content::Sound(format)
             if !treatment.lossless || !target.audio_formats().contains(&format) =>
         {
-            let kbps_per_channel =
-                treatment.audio_kbps.unwrap_or(target.default_kbps_per_channel());
-            [
-                Plan::Encode(Encode::Sound {
-                    asset,
-                    playable: target.audio_formats(),
-                    kbps_per_channel,
-                }),
-                Plan::NOTHING,
-            ]
+            [Plan::sound(file, target), Plan::NOTHING]
         }
         _ => [Plan::drop_in(file), Plan::NOTHING],
     }

@@ -52,13 +52,7 @@ pub(crate) fn smaller_forms(
                 ))
             }
             (Some(target), Content::Sound(_)) if swaps.sounds && !treatment.lossless => {
-                let kbps_per_channel =
-                    treatment.audio_kbps.unwrap_or(target.default_kbps_per_channel());
-                Plan::Encode(Encode::Sound {
-                    asset,
-                    playable: target.audio_formats(),
-                    kbps_per_channel,
-                })
+                Plan::sound(file, target)
             }
             _ => Plan::NOTHING,
         };
